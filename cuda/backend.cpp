@@ -1,0 +1,128 @@
+// The CUDA back end: picks a plan, leases its workspace and hands the problem to the routine's dispatch.
+#include "core/backend.hpp"
+
+#include <nvtx3/nvToolsExt.h>
+
+#include "cholesky/dispatch.hpp"
+#include "core/environment.hpp"
+#include "eigen/dispatch.hpp"
+#include "runtime/check.hpp"
+#include "runtime/device.hpp"
+#include "runtime/pool.hpp"
+
+namespace bd::cuda {
+namespace {
+
+class ProfilerRange {
+ public:
+  explicit ProfilerRange(const char* name) { nvtxRangePushA(name); }
+  ~ProfilerRange() { nvtxRangePop(); }
+  ProfilerRange(const ProfilerRange&) = delete;
+  ProfilerRange& operator=(const ProfilerRange&) = delete;
+};
+
+/// A routine's table, with the plan that BDSOLVE_PLAN forces on it.
+class Planner {
+ public:
+  explicit Planner(const PlanTable& table)
+      : table_(table), forced_(forced_plan(table, environment_text("BDSOLVE_PLAN"))) {}
+
+  [[nodiscard]] const Plan& choose(const Shape& shape, const DeviceFacts& device) const {
+    return choose_plan(table_, shape, device, forced_);
+  }
+
+ private:
+  const PlanTable& table_;
+  const Plan* forced_;
+};
+
+class CudaBackend final : public Backend {
+ public:
+  explicit CudaBackend(int device) : device_(device), facts_(query_device(device)), pool_(device) {}
+
+  [[nodiscard]] bdBackend_t kind() const override { return BD_BACKEND_CUDA; }
+
+  [[nodiscard]] bool can_address(const void* pointer) const override {
+    const DeviceScope scope(device_);
+    cudaPointerAttributes attributes{};
+    check(cudaPointerGetAttributes(&attributes, pointer), "cudaPointerGetAttributes");
+    return attributes.type != cudaMemoryTypeUnregistered && attributes.devicePointer != nullptr;
+  }
+
+  void* allocate(size_t bytes) override {
+    const DeviceScope scope(device_);
+    void* pointer = nullptr;
+    check(cudaMalloc(&pointer, bytes), ("allocating bytes = " + std::to_string(bytes)).c_str());
+    return pointer;
+  }
+
+  void release(void* pointer) override {
+    const DeviceScope scope(device_);
+    check(cudaFree(pointer), "cudaFree");
+  }
+
+  void copy(void* dst, const void* src, size_t bytes, bdStream_t stream) override {
+    const DeviceScope scope(device_);
+    check(cudaMemcpyAsync(dst, src, bytes, cudaMemcpyDefault, stream), "cudaMemcpyAsync");
+    synchronize(stream);
+  }
+
+  void zero(void* dst, size_t bytes, bdStream_t stream) override {
+    const DeviceScope scope(device_);
+    check(cudaMemsetAsync(dst, 0, bytes, stream), "cudaMemsetAsync");
+  }
+
+  void synchronize(bdStream_t stream) override {
+    const DeviceScope scope(device_);
+    check(cudaStreamSynchronize(stream), "cudaStreamSynchronize");
+  }
+
+  [[nodiscard]] Route route(const PotrfProblem& problem) const override { return route_by(potrf_, problem); }
+  [[nodiscard]] Route route(const PotrsProblem& problem) const override { return route_by(potrs_, problem); }
+  [[nodiscard]] Route route(const SyevdProblem& problem) const override { return route_by(syevd_, problem); }
+
+  void run(const char* entry, const PotrfProblem& problem, const CallSettings& settings) override {
+    run_by(potrf_, entry, problem, settings);
+  }
+  void run(const char* entry, const PotrsProblem& problem, const CallSettings& settings) override {
+    run_by(potrs_, entry, problem, settings);
+  }
+  void run(const char* entry, const SyevdProblem& problem, const CallSettings& settings) override {
+    run_by(syevd_, entry, problem, settings, eigen_);
+  }
+
+ private:
+  template <class Problem>
+  [[nodiscard]] Route route_by(const Planner& planner, const Problem& problem) const {
+    const Plan& plan = planner.choose(problem, facts_);
+    return {plan.name, workspace_bytes(plan, problem, facts_)};
+  }
+
+  template <class Problem, class... State>
+  void run_by(const Planner& planner, const char* entry, const Problem& problem, const CallSettings& settings,
+              State&... state) {
+    const ProfilerRange range(entry);
+    const DeviceScope scope(device_);
+    const Plan& plan = planner.choose(problem, facts_);
+    const WorkspaceLease lease(settings.workspace, workspace_bytes(plan, problem, facts_), pool_,
+                               settings.stream);
+    enqueue(plan, problem, Queue{settings.stream, facts_, settings.math == BD_MATH_FAST, lease.memory()},
+            state...);
+  }
+
+  int device_;
+  DeviceFacts facts_;
+  Pool pool_;
+  Planner potrf_{potrf_plans()};
+  Planner potrs_{potrs_plans()};
+  Planner syevd_{syevd_plans()};
+  EigenState eigen_;
+};
+
+}  // namespace
+}  // namespace bd::cuda
+
+std::unique_ptr<bd::Backend> bd::make_cuda_backend() {
+  const std::optional<int> device = cuda::current_device();
+  return device ? std::make_unique<cuda::CudaBackend>(*device) : nullptr;
+}

@@ -1,0 +1,53 @@
+#include "runtime/launch.hpp"
+
+#include <mutex>
+#include <set>
+#include <utility>
+
+#include "runtime/check.hpp"
+
+namespace bd::cuda {
+namespace {
+
+constexpr size_t kAlwaysGrantedBytes = size_t{32} * 1024;  // Of 48 KiB; the rest is left to static arrays.
+constexpr unsigned kLargestPortableCluster = 8;
+
+/// Lifts a kernel's limits to the device's. A limit is shared by all threads, so it is never set to the need
+/// of one call, which could lower it under another.
+void lift_limits(const void* kernel, bool uses_clusters) {
+  static std::mutex mutex;
+  static std::set<std::pair<const void*, int>> lifted;
+  int device = 0;
+  check(cudaGetDevice(&device), "cudaGetDevice");
+  const std::lock_guard lock(mutex);
+  if (lifted.count({kernel, device}) != 0) return;
+  int most = 0;
+  cudaFuncAttributes attributes{};
+  check(cudaDeviceGetAttribute(&most, cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
+        "cudaDeviceGetAttribute");
+  check(cudaFuncGetAttributes(&attributes, kernel), "loading a kernel");
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                             most - static_cast<int>(attributes.sharedSizeBytes)),
+        "granting shared memory");
+  if (uses_clusters) {
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeNonPortableClusterSizeAllowed, 1),
+          "granting clusters");
+  }
+  lifted.insert({kernel, device});
+}
+
+}  // namespace
+
+void launch_untyped(const void* kernel, const Grid& grid, cudaStream_t stream, void** arguments) {
+  if (grid.shared_bytes > kAlwaysGrantedBytes || grid.cluster > kLargestPortableCluster) {
+    lift_limits(kernel, grid.cluster > 1);
+  }
+  cudaLaunchAttribute cluster{};
+  cluster.id = cudaLaunchAttributeClusterDimension;
+  cluster.val.clusterDim = {grid.cluster, 1, 1};
+  const cudaLaunchConfig_t config{grid.blocks, grid.threads, grid.shared_bytes,
+                                  stream,      &cluster,     grid.cluster > 1 ? 1U : 0U};
+  check(cudaLaunchKernelExC(&config, kernel, arguments), "launching a kernel");
+}
+
+}  // namespace bd::cuda

@@ -1,0 +1,39 @@
+// Launching a kernel, with its errors checked and its shared memory granted.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "plan/device_facts.hpp"
+
+namespace bd::cuda {
+
+/// What a launcher gets beside its problem.
+struct Queue {
+  cudaStream_t stream;
+  DeviceFacts device;
+  bool fast_math;
+  void* workspace;  ///< As long as the plan's layout asks, of any alignment.
+};
+
+struct Grid {
+  dim3 blocks;
+  dim3 threads;
+  size_t shared_bytes = 0;
+  unsigned cluster = 1;  ///< Blocks per cluster, along x. More than 1 needs Hopper.
+};
+
+void launch_untyped(const void* kernel, const Grid& grid, cudaStream_t stream, void** arguments);
+
+template <class T>
+struct Undeduced {
+  using Type = T;
+};
+
+template <class... Parameters>
+void launch(void (*kernel)(Parameters...), const Grid& grid, cudaStream_t stream,
+            typename Undeduced<Parameters>::Type... arguments) {
+  void* addresses[] = {&arguments...};
+  launch_untyped(reinterpret_cast<const void*>(kernel), grid, stream, addresses);
+}
+
+}  // namespace bd::cuda

@@ -1,0 +1,82 @@
+/** @file
+ * @brief Types and constants. Those that cuSOLVER or cuBLAS also has carry the same values.
+ */
+#ifndef BDSOLVE_TYPES_H
+#define BDSOLVE_TYPES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define BD_VERSION_MAJOR 0 /**< Major version of this header. */
+#define BD_VERSION_MINOR 1 /**< Minor version of this header. */
+#define BD_VERSION_PATCH 0 /**< Patch level of this header. */
+/** This header's version, in the form that bdGetVersion() reports. */
+#define BD_VERSION (10000 * BD_VERSION_MAJOR + 100 * BD_VERSION_MINOR + BD_VERSION_PATCH)
+
+/** Marks a function that the library exports. */
+#if defined(__GNUC__)
+#define BD_API __attribute__((visibility("default")))
+#else
+#define BD_API
+#endif
+
+/** A back end with its stream, math mode and workspace. It serves one thread at a time. */
+typedef struct bdContext* bdHandle_t;
+
+/** The same type as `cudaStream_t`. */
+typedef struct CUstream_st* bdStream_t;
+
+#ifdef BD_COMPLEX_TYPE
+typedef BD_COMPLEX_TYPE bdComplex;
+#else
+/** A single-precision complex number. Define `BD_COMPLEX_TYPE` before the include to use your own type. */
+typedef struct bdComplex {
+  float x; /**< Real part. */
+  float y; /**< Imaginary part. */
+} bdComplex;
+#endif
+
+#ifdef BD_DOUBLE_COMPLEX_TYPE
+typedef BD_DOUBLE_COMPLEX_TYPE bdDoubleComplex;
+#else
+/** A double-precision complex number. Define `BD_DOUBLE_COMPLEX_TYPE` before the include to use your own. */
+typedef struct bdDoubleComplex {
+  double x; /**< Real part. */
+  double y; /**< Imaginary part. */
+} bdDoubleComplex;
+#endif
+
+/** The outcome of a call: one of the `BD_STATUS_` constants. */
+typedef int bdStatus_t;
+#define BD_STATUS_SUCCESS 0            /**< The call was carried out, or enqueued. */
+#define BD_STATUS_NOT_INITIALIZED 1    /**< The handle is null, or CUDA could not be started. */
+#define BD_STATUS_ALLOC_FAILED 2       /**< Out of memory. */
+#define BD_STATUS_INVALID_VALUE 3      /**< A bad argument; nothing was written. */
+#define BD_STATUS_ARCH_MISMATCH 4      /**< This build has no code for the GPU. */
+#define BD_STATUS_EXECUTION_FAILED 6   /**< CUDA reported an error. */
+#define BD_STATUS_INTERNAL_ERROR 7     /**< A bug in the library. */
+#define BD_STATUS_NOT_SUPPORTED 9      /**< This build, or the forced plan, cannot serve the call. */
+#define BD_STATUS_INVALID_WORKSPACE 31 /**< The caller's workspace is too short; nothing was written. */
+
+/** The triangle that holds a matrix: one of the `BD_FILL_MODE_` constants. */
+typedef int bdFillMode_t;
+#define BD_FILL_MODE_LOWER 0 /**< On and below the diagonal. */
+#define BD_FILL_MODE_UPPER 1 /**< On and above the diagonal. */
+
+/** What an eigensolver computes: one of the `BD_EIG_MODE_` constants. */
+typedef int bdEigMode_t;
+#define BD_EIG_MODE_NOVECTOR 0 /**< Eigenvalues alone. */
+#define BD_EIG_MODE_VECTOR 1   /**< Eigenvalues and eigenvectors. */
+
+/** Where a handle computes: one of the `BD_BACKEND_` constants. */
+typedef int bdBackend_t;
+#define BD_BACKEND_AUTO 0 /**< The current GPU; the host only if there is no GPU. */
+#define BD_BACKEND_CUDA 1 /**< The current GPU. */
+#define BD_BACKEND_HOST 2 /**< The CPU, through LAPACK. */
+
+/** The accuracy that a handle keeps: one of the `BD_MATH_` constants. */
+typedef int bdMathMode_t;
+#define BD_MATH_DEFAULT 0 /**< As accurate as LAPACK at the routine's precision. */
+#define BD_MATH_FAST 1    /**< Single precision may use 16-bit products: backward error about 2^-10. */
+
+#endif

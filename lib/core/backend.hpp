@@ -1,0 +1,54 @@
+// What the C entries ask of a back end. Problems arrive checked and not empty.
+#pragma once
+
+#include <memory>
+
+#include "core/problems.hpp"
+#include "core/workspace.hpp"
+
+namespace bd {
+
+/// How a back end would serve a problem.
+struct Route {
+  const char* name;
+  size_t workspace_bytes;  ///< Enough for either math mode.
+};
+
+/// The handle's settings, as they apply to one call.
+struct CallSettings {
+  bdStream_t stream = nullptr;
+  bdMathMode_t math = BD_MATH_DEFAULT;
+  Workspace workspace;  ///< Null, or at least as long as the route asks.
+};
+
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  [[nodiscard]] virtual bdBackend_t kind() const = 0;
+
+  /// Whether the back end's code can reach `pointer`.
+  [[nodiscard]] virtual bool can_address(const void* pointer) const = 0;
+
+  virtual void* allocate(size_t bytes) = 0;
+  virtual void release(void* pointer) = 0;
+  virtual void copy(void* dst, const void* src, size_t bytes, bdStream_t stream) = 0;
+  virtual void zero(void* dst, size_t bytes, bdStream_t stream) = 0;
+  virtual void synchronize(bdStream_t stream) = 0;
+
+  [[nodiscard]] virtual Route route(const PotrfProblem& problem) const = 0;
+  [[nodiscard]] virtual Route route(const PotrsProblem& problem) const = 0;
+  [[nodiscard]] virtual Route route(const SyevdProblem& problem) const = 0;
+
+  /// `entry` is the name of the C function, for profilers.
+  virtual void run(const char* entry, const PotrfProblem& problem, const CallSettings& settings) = 0;
+  virtual void run(const char* entry, const PotrsProblem& problem, const CallSettings& settings) = 0;
+  virtual void run(const char* entry, const SyevdProblem& problem, const CallSettings& settings) = 0;
+};
+
+std::unique_ptr<Backend> make_host_backend();
+
+/// Null if the machine has no GPU; throws if it has one that cannot be used. Only in builds with CUDA.
+std::unique_ptr<Backend> make_cuda_backend();
+
+}  // namespace bd
