@@ -1,0 +1,23 @@
+// The last stage: sorts a solution, undoes the scaling and writes the caller's W, A and info.
+#pragma once
+
+#include "eigen/job.hpp"
+#include "runtime/launch.hpp"
+
+namespace bd::cuda {
+
+/// Eigenpairs of the scaled matrices, in any order. Each matrix has `padded` values and `padded` columns of
+/// that length.
+template <class T>
+struct Solution {
+  const T* values;
+  const T* vectors;
+  int padded;
+  const int* exponents;
+  const int* failed;  ///< Not zero where the solver gave up.
+};
+
+template <class T>
+void publish(const EigenJob<T>& job, const Solution<T>& solution, const Queue& queue);
+
+}  // namespace bd::cuda
