@@ -1,0 +1,49 @@
+// The host back end: each call runs to its end on the calling thread and its OpenMP team.
+#include "core/backend.hpp"
+
+#include <cstring>
+
+#include "host/memory.hpp"
+#include "host/routines.hpp"
+
+namespace bd::host {
+namespace {
+
+/// LAPACK's scratch depends on the number of threads, so it comes from the heap, not from the workspace.
+constexpr Route kLapack{"lapack", 0};
+
+class HostBackend final : public Backend {
+ public:
+  [[nodiscard]] bdBackend_t kind() const override { return BD_BACKEND_HOST; }
+  [[nodiscard]] bool can_address(const void* /*pointer*/) const override { return true; }
+
+  void* allocate(size_t bytes) override { return allocate_aligned(bytes).release(); }
+  void release(void* pointer) override { Free{}(pointer); }
+  void copy(void* dst, const void* src, size_t bytes, bdStream_t /*stream*/) override {
+    std::memmove(dst, src, bytes);
+  }
+  void zero(void* dst, size_t bytes, bdStream_t /*stream*/) override { std::memset(dst, 0, bytes); }
+  void synchronize(bdStream_t /*stream*/) override {}
+
+  [[nodiscard]] Route route(const PotrfProblem& /*problem*/) const override { return kLapack; }
+  [[nodiscard]] Route route(const PotrsProblem& /*problem*/) const override { return kLapack; }
+  [[nodiscard]] Route route(const SyevdProblem& problem) const override {
+    check_supported(problem);
+    return kLapack;
+  }
+
+  void run(const char* /*entry*/, const PotrfProblem& problem, const CallSettings& /*settings*/) override {
+    compute(problem);
+  }
+  void run(const char* /*entry*/, const PotrsProblem& problem, const CallSettings& /*settings*/) override {
+    compute(problem);
+  }
+  void run(const char* /*entry*/, const SyevdProblem& problem, const CallSettings& /*settings*/) override {
+    compute(problem);
+  }
+};
+
+}  // namespace
+}  // namespace bd::host
+
+std::unique_ptr<bd::Backend> bd::make_host_backend() { return std::make_unique<host::HostBackend>(); }

@@ -1,0 +1,50 @@
+// potrf and potrs on LAPACK.
+#include <cmath>
+
+#include "host/lapack.hpp"
+#include "host/routines.hpp"
+#include "host/team.hpp"
+
+namespace bd::host {
+namespace {
+
+/// Returns the matrix's info.
+template <class T>
+int factor(bool upper, int n, T* a, int lda) {
+  int info = 0;
+  Lapack<T>::potrf(uplo_letter(upper), &n, a, &lda, &info, 1);
+  // LAPACK accepts an infinite pivot, and OpenBLAS a NaN too. Either leaves its root on the diagonal, and
+  // cannot have reached the block before it.
+  const int accepted = info > 0 ? info - 1 : n;
+  for (int k = 0; k < accepted; ++k) {
+    if (!std::isfinite(real_part(a[k * (int64_t{lda} + 1)]))) return k + 1;
+  }
+  return info;
+}
+
+}  // namespace
+
+void compute(const PotrfProblem& problem) {
+  with_scalar(problem.type, [&](auto zero) {
+    const auto a = problem.a.as<decltype(zero)>();
+    Team(problem).for_each_matrix([&](int64_t i, int /*member*/) noexcept {
+      problem.info[i] = factor(problem.upper(), problem.n, a[i], a.ld);
+    });
+  });
+}
+
+void compute(const PotrsProblem& problem) {
+  with_scalar(problem.type, [&](auto zero) {
+    using T = decltype(zero);
+    const auto a = problem.a.as<T>();
+    const auto b = problem.b.as<T>();
+    Team(problem).for_each_matrix([&](int64_t i, int /*member*/) noexcept {
+      int info = 0;  // Reports only bad arguments, and these are checked.
+      Lapack<T>::potrs(uplo_letter(problem.upper()), &problem.n, &problem.nrhs, a[i], &a.ld, b[i], &b.ld,
+                       &info, 1);
+    });
+  });
+  if (problem.info != nullptr) *problem.info = 0;
+}
+
+}  // namespace bd::host

@@ -1,0 +1,138 @@
+// syevd on LAPACK, which is only ever shown finite matrices of norm near 1.
+#include <algorithm>
+#include <climits>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include "host/lapack.hpp"
+#include "host/memory.hpp"
+#include "host/routines.hpp"
+#include "host/team.hpp"
+
+namespace bd::host {
+namespace {
+
+/// LAPACK's documented minimum, plus panels for its blocked reduction and back-transformation. Its own query
+/// answers in floating point, which rounds down in single precision.
+int64_t work_length(const SyevdProblem& problem) {
+  constexpr int64_t kPanel = 64;
+  const int64_t n = problem.n;
+  if (!problem.vectors()) return 1 + (2 + kPanel) * n;
+  const int64_t square = std::min<int64_t>(n * n, INT_MAX);  // Beyond this it is refused anyway.
+  return 1 + 6 * n + square + std::max(square, kPanel * (n + kPanel + 1));
+}
+
+/// One thread's workspace.
+template <class T>
+struct Scratch {
+  Scratch(const SyevdProblem& problem, Arena& arena)
+      : lwork(static_cast<int>(work_length(problem))),
+        liwork(problem.vectors() ? 3 + 5 * problem.n : 1),
+        work(arena.take<T>(lwork)),
+        iwork(arena.take<int>(liwork)) {}
+
+  int lwork;
+  int liwork;
+  T* work;
+  int* iwork;
+};
+
+template <class T, class Visit>
+void for_each_in_triangle(const SyevdProblem& problem, T* a, const Visit& visit) {
+  for (int j = 0; j < problem.n; ++j) {
+    T* column = a + int64_t{j} * problem.a.ld;
+    const int end = problem.upper() ? j + 1 : problem.n;
+    for (int i = problem.upper() ? 0 : j; i < end; ++i) visit(column[i]);
+  }
+}
+
+/// The largest modulus in the triangle; infinite if it holds NaN or Inf.
+template <class T>
+Real<T> largest_entry(const SyevdProblem& problem, T* a) {
+  Real<T> largest = 0;
+  for_each_in_triangle(problem, a, [&](T entry) {
+    const Real<T> modulus = std::abs(entry);
+    largest = std::isnan(modulus) ? std::numeric_limits<Real<T>>::infinity() : std::max(largest, modulus);
+  });
+  return largest;
+}
+
+/// Multiplies the triangle by 2^exponent, in two steps because that power may lie outside the type.
+template <class T>
+void scale_triangle(const SyevdProblem& problem, T* a, int exponent) {
+  const Real<T> first = std::scalbn(Real<T>{1}, exponent / 2);
+  const Real<T> second = std::scalbn(Real<T>{1}, exponent - exponent / 2);
+  for_each_in_triangle(problem, a, [&](T& entry) { entry = entry * first * second; });
+}
+
+/// Divide and conquer merges its halves by their computed roots, which can leave neighbours swapped.
+template <class T>
+void sort_ascending(const SyevdProblem& problem, T* a, Real<T>* w) {
+  for (int next = 1; next < problem.n; ++next) {
+    for (int j = next; j > 0 && w[j] < w[j - 1]; --j) {
+      std::swap(w[j], w[j - 1]);
+      T* column = a + int64_t{j} * problem.a.ld;
+      if (problem.vectors()) std::swap_ranges(column, column + problem.n, column - problem.a.ld);
+    }
+  }
+}
+
+/// Returns whether there is a result.
+template <class T>
+bool diagonalise(const SyevdProblem& problem, T* a, Real<T>* w, const Scratch<T>& scratch) {
+  const Real<T> largest = largest_entry(problem, a);
+  if (!std::isfinite(largest)) return false;
+  const int exponent = largest > 0 ? std::ilogb(largest) : 0;
+  scale_triangle(problem, a, -exponent);
+
+  int info = 0;
+  Lapack<T>::syevd(problem.vectors() ? "V" : "N", uplo_letter(problem.upper()), &problem.n, a, &problem.a.ld,
+                   w, scratch.work, &scratch.lwork, scratch.iwork, &scratch.liwork, &info, 1, 1);
+  if (info != 0 || !std::all_of(w, w + problem.n, [](Real<T> x) { return std::isfinite(x); })) return false;
+
+  sort_ascending(problem, a, w);
+  for (int j = 0; j < problem.n; ++j) w[j] = std::scalbn(w[j], exponent);
+  return true;
+}
+
+template <class T>
+void diagonalise_batch(const SyevdProblem& problem) {
+  const Team team(problem);
+  const auto carve = [&](Arena& arena) {
+    std::vector<Scratch<T>> pieces;
+    pieces.reserve(team.size());
+    for (int member = 0; member < team.size(); ++member) pieces.emplace_back(problem, arena);
+    return pieces;
+  };
+  // All memory is found before the first write, so that running out leaves the input intact.
+  Arena counter;
+  carve(counter);
+  const Memory memory = allocate_aligned(counter.bytes());
+  Arena arena(memory.get());
+  const std::vector<Scratch<T>> scratch = carve(arena);
+
+  const auto a = problem.a.as<T>();
+  const auto w = problem.w.as<Real<T>>();
+  team.for_each_matrix([&](int64_t i, int member) noexcept {
+    const bool solved = diagonalise(problem, a[i], w[i], scratch[member]);
+    if (!solved) std::fill_n(w[i], problem.n, std::numeric_limits<Real<T>>::quiet_NaN());
+    problem.info[i] = solved ? 0 : 1;
+  });
+}
+
+}  // namespace
+
+void check_supported(const SyevdProblem& problem) {
+  if (work_length(problem) > INT_MAX) {
+    throw Error(BD_STATUS_NOT_SUPPORTED, "n = " + std::to_string(problem.n) +
+                                             " is too large for the host: LAPACK's lwork overflows 32 bits");
+  }
+}
+
+void compute(const SyevdProblem& problem) {
+  check_supported(problem);
+  with_scalar(problem.type, [&](auto zero) { diagonalise_batch<decltype(zero)>(problem); });
+}
+
+}  // namespace bd::host

@@ -1,0 +1,15 @@
+// The host's routines, on checked problems that are not empty.
+#pragma once
+
+#include "core/problems.hpp"
+
+namespace bd::host {
+
+void compute(const PotrfProblem& problem);
+void compute(const PotrsProblem& problem);
+void compute(const SyevdProblem& problem);
+
+/// Refuses an order whose workspace LAPACK cannot index.
+void check_supported(const SyevdProblem& problem);
+
+}  // namespace bd::host
