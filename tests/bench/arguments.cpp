@@ -1,0 +1,293 @@
+#include "arguments.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <climits>
+#include <cmath>
+#include <optional>
+
+#include "grids.hpp"
+
+namespace bench {
+namespace {
+
+using Words = std::vector<std::string>;
+using Choices = std::vector<bool>;
+
+/// The words between two plus signs. An empty list leaves the choice to the grid or the routine.
+struct Request {
+  std::vector<Case> cases;
+  std::optional<Routine> routine;  ///< Of the shapes that follow.
+  bool awaits_shape = false;
+  Choices is_double;
+  Choices strided;
+  Choices upper{false};
+  Choices fast{false};
+  Choices vectors{true};
+  std::vector<int> nrhs{1};
+  Words plans{"auto"};
+  bool portable = false;
+  Job settings;
+};
+
+Words split(const std::string& text, char separator) {
+  Words parts{""};
+  for (const char letter : text) {
+    if (letter == separator) {
+      parts.emplace_back();
+    } else {
+      parts.back() += letter;
+    }
+  }
+  return parts;
+}
+
+template <class Names>
+std::string join(const Names& names) {
+  std::string text;
+  for (const auto& entry : names) text.append(text.empty() ? "" : ", ").append(entry);
+  return text;
+}
+
+template <class Names>
+bool contains(const Names& names, const std::string& word) {
+  return std::find(names.begin(), names.end(), word) != names.end();
+}
+
+template <class Enum, class Names>
+std::optional<Enum> find_name(const Names& names, const std::string& word) {
+  if (!contains(names, word)) return std::nullopt;
+  return static_cast<Enum>(std::find(names.begin(), names.end(), word) - names.begin());
+}
+
+template <class Number>
+Number parse_number(const std::string& what, const std::string& text, int least, int most) {
+  Number value{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc() || stop != end || !(value >= least && value <= most)) {
+    throw UsageError(what + " must be a number from " + std::to_string(least) + " to " +
+                     std::to_string(most) + ", not '" + text + "'");
+  }
+  return value;
+}
+
+Choices parse_choices(const std::string& option, const std::string& list, const Words& no_and_yes) {
+  Choices choices;
+  for (const std::string& word : split(list, ',')) {
+    if (!contains(no_and_yes, word)) {
+      throw UsageError(std::string(option).append(" takes ").append(join(no_and_yes)) + "; not '" + word +
+                       "'");
+    }
+    choices.push_back(word == no_and_yes[1]);
+  }
+  return choices;
+}
+
+Case parse_shape(Routine routine, const std::string& word) {
+  const Words parts = split(word, ':');
+  const Words sizes = split(parts[0], 'x');
+  if (parts.size() > 2 || sizes.size() != 2) throw UsageError("'" + word + "' is no shape; write BATCHxN");
+  Case problem;
+  problem.routine = routine;
+  problem.batch = parse_number<int>("the batch of " + word, sizes[0], 1, INT_MAX);
+  problem.n = parse_number<int>("the order of " + word, sizes[1], 1, kLargestOrder);
+  if (parts.size() == 2) {
+    if (routine != Routine::kSyevd) throw UsageError("'" + word + "': only syevd takes a spectrum");
+    const auto spectrum = find_name<Spectrum>(kSpectrumNames, parts[1]);
+    if (!spectrum) throw UsageError("'" + parts[1] + "' is no spectrum; they are " + join(kSpectrumNames));
+    problem.spectrum = *spectrum;
+  }
+  return problem;
+}
+
+void reject_bare_routine(const Request& request) {
+  if (request.awaits_shape) throw UsageError("a routine needs shapes after it, as in: potrf 4096x32");
+}
+
+void read_subject(const std::string& word, Request& request) {
+  if (const Grid* grid = find_grid(word)) {
+    reject_bare_routine(request);
+    request.routine.reset();
+    for (const GridRow& row : grid->rows) {
+      request.cases.push_back({grid->name, grid->routine, grid->is_double, row.batch, row.n, row.spectrum});
+    }
+  } else if (const auto routine = find_name<Routine>(kRoutineNames, word)) {
+    reject_bare_routine(request);
+    request.routine = routine;
+    request.awaits_shape = true;
+  } else if (request.routine) {
+    request.cases.push_back(parse_shape(*request.routine, word));
+    request.awaits_shape = false;
+  } else {
+    throw UsageError("'" + word + "' is no grid and no routine");
+  }
+}
+
+/// `value` takes the next word of the command line.
+void read_option(const std::string& option, const std::function<std::string()>& value, Request& request) {
+  Budget& budget = request.settings.budget;
+  if (option == "--type") {
+    request.is_double = parse_choices(option, value(), {"s", "d"});
+  } else if (option == "--uplo") {
+    request.upper = parse_choices(option, value(), {"l", "u"});
+  } else if (option == "--math") {
+    request.fast = parse_choices(option, value(), {"default", "fast"});
+  } else if (option == "--form") {
+    request.strided = parse_choices(option, value(), {"pointers", "strided"});
+  } else if (option == "--jobz") {
+    request.vectors = parse_choices(option, value(), {"n", "v"});
+  } else if (option == "--nrhs") {
+    request.nrhs.clear();
+    for (const std::string& word : split(value(), ',')) {
+      request.nrhs.push_back(parse_number<int>(option, word, 1, kLargestOrder));
+    }
+  } else if (option == "--plan") {
+    request.plans = split(value(), ',');
+  } else if (option == "--seconds") {
+    budget.seconds = parse_number<double>(option, value(), 0, 3600);
+  } else if (option == "--reps") {
+    budget.least = budget.most = parse_number<int>(option, value(), 1, 1000000);
+  } else if (option == "--portable") {
+    request.portable = true;
+  } else if (option == "--no-vendor") {
+    request.settings.vendor = false;
+  } else if (option == "--once") {
+    request.settings.once = true;
+  } else {
+    throw UsageError("there is no option " + option);
+  }
+}
+
+Words expand_plans(const Words& asked, Routine routine, const Words& known) {
+  Words plans;
+  for (const std::string& plan : asked) {
+    if (plan != "auto" && plan != "all" && !contains(known, plan)) {
+      throw UsageError(std::string(name(routine)) + " has no plan '" + plan + "'; its plans are " +
+                       join(known));
+    }
+    for (const std::string& entry : plan == "all" ? known : Words{plan}) {
+      if (!contains(plans, entry)) plans.push_back(entry);
+    }
+  }
+  return plans;
+}
+
+Choices or_else(const Choices& choices, bool fallback) {
+  return choices.empty() ? Choices{fallback} : choices;
+}
+
+std::vector<Variant> expand_variants(const Request& request, Routine routine, const Words& known_plans) {
+  std::vector<Variant> variants;
+  for (const std::string& plan : expand_plans(request.plans, routine, known_plans)) {
+    for (const bool fast : request.fast) {
+      for (const bool upper : request.upper) {
+        for (const bool strided : or_else(request.strided, routine == Routine::kSyevd)) {
+          variants.push_back({upper, fast, strided, request.portable, plan});
+        }
+      }
+    }
+  }
+  return variants;
+}
+
+void append_jobs(const Request& request, const PlanNames& plan_names, std::vector<Job>& jobs) {
+  reject_bare_routine(request);
+  if (request.cases.empty()) throw UsageError("name a grid, or a routine and shapes");
+  for (const Case& problem : request.cases) {
+    Job job = request.settings;
+    job.problem = problem;
+    job.variants = expand_variants(request, problem.routine, plan_names(problem.routine));
+    job.every_plan = contains(request.plans, "all");
+    for (const bool is_double : or_else(request.is_double, problem.is_double)) {
+      for (const int nrhs : problem.routine == Routine::kPotrs ? request.nrhs : std::vector<int>{1}) {
+        for (const bool vectors : problem.routine == Routine::kSyevd ? request.vectors : Choices{true}) {
+          job.problem.is_double = is_double;
+          job.problem.nrhs = nrhs;
+          job.problem.vectors = vectors;
+          jobs.push_back(job);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Command parse_arguments(const Words& words, const PlanNames& plan_names) {
+  Command command;
+  command.help = contains(words, "--help") || contains(words, "-h");
+  if (command.help) return command;
+
+  std::optional<Request> shared;  // The options before the first grid or routine.
+  Request request;
+  for (size_t at = 0; at < words.size(); ++at) {
+    const std::string& word = words[at];
+    const auto value = [&] {
+      if (++at == words.size() || words[at].empty() || words[at].rfind("--", 0) == 0) {
+        throw UsageError(word + " needs a value");
+      }
+      return words[at];
+    };
+    if (word == "+") {
+      append_jobs(request, plan_names, command.jobs);
+      request = shared.value_or(Request{});
+    } else if (word == "--csv") {
+      command.csv = value();
+    } else if (word.rfind('-', 0) == 0) {
+      read_option(word, value, request);
+    } else {
+      if (!shared) shared = request;
+      read_subject(word, request);
+    }
+  }
+  append_jobs(request, plan_names, command.jobs);
+  return command;
+}
+
+std::string usage(const PlanNames& plan_names) {
+  std::string text = R"(Times libbdsolve beside cuSOLVER's best route, and checks the results.
+
+Usage: bdsolve_bench [OPTIONS] REQUEST [+ REQUEST]...
+A request is grids, or a routine and its shapes (BATCHxN; for syevd also BATCHxN:SPECTRUM), with options
+of its own. Options before the first request hold for every request.
+
+  bdsolve_bench potrf-small syevd-small --csv small.csv
+  bdsolve_bench --no-vendor potrf 4096x32 1024x64 --type s,d --plan all + syevd 20x32:clustered --jobz v,n
+
+Options that take a list; every combination runs:
+  --type s,d               precision (default: the grid's, or s)
+  --uplo l,u               triangle (default: l)
+  --math default,fast      math mode (default: default)
+  --form pointers,strided  batch form (default: strided for syevd, else pointers)
+  --jobz v,n               syevd with or without vectors (default: v)
+  --nrhs 1,8,...           right-hand sides of potrs (default: 1)
+  --plan auto,all,NAME     the library's choice (default), every plan that fits, or a named one
+Other options:
+  --portable               treat the GPU as the least capable supported one
+  --no-vendor              leave cuSOLVER out
+  --seconds S              repeat each row for S seconds, from 3 to 25 times (default: 0.1)
+  --reps N                 repeat each row exactly N times
+  --once                   for profilers: one call between cudaProfilerStart and Stop, with no checks
+  --csv FILE               also write the rows to FILE
+--plan and --portable take the place of BDSOLVE_PLAN and BDSOLVE_PORTABLE, which are ignored.
+
+Exit status: 0; 1 if a result is wrong or a call fails; 2 for bad usage; 3 with no usable GPU.
+
+Grids:
+)";
+  for (const Grid& grid : grids()) {
+    text.append("  ")
+        .append(grid.name)
+        .append(" (")
+        .append(std::to_string(grid.rows.size()))
+        .append(" rows)\n");
+  }
+  text += "Spectra: " + join(kSpectrumNames) + "\nRoutines and their plans:\n";
+  for (const Routine routine : {Routine::kPotrf, Routine::kPotrs, Routine::kSyevd}) {
+    text.append("  ").append(name(routine)).append(": ").append(join(plan_names(routine))).append("\n");
+  }
+  return text;
+}
+
+}  // namespace bench

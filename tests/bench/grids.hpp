@@ -1,0 +1,38 @@
+// The named grids of shapes, with the times that the library aims for on an H100 80GB HBM3.
+#pragma once
+
+#include <vector>
+
+#include "case.hpp"
+
+namespace bench {
+
+struct GridRow {
+  int batch;
+  int n;
+  double target_us = 0;       ///< 0: none.
+  double fast_target_us = 0;  ///< 0: the same as in default mode.
+  Spectrum spectrum = Spectrum::kDense;
+};
+
+struct Grid {
+  const char* name;
+  Routine routine;
+  bool is_double;
+  double speedup;       ///< The aim for the geometric mean of cuSOLVER's time over ours; 0: none.
+  double fast_speedup;  ///< The same in fast mode.
+  std::vector<GridRow> rows;
+};
+
+const std::vector<Grid>& grids();
+
+/// Null if no grid has that name.
+const Grid* find_grid(const std::string& name);
+
+/// The target of any grid's row with this problem, or 0.
+double target_us(const Case& problem, bool fast);
+
+/// The aim of the problem's grid, or 0 if it has none or the problem departs from the grid's.
+double target_speedup(const Case& problem, bool fast);
+
+}  // namespace bench

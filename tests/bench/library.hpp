@@ -1,0 +1,48 @@
+// Calls libbdsolve through its C ABI.
+#pragma once
+
+#include <bdsolve.h>
+
+#include <vector>
+
+#include "workload.hpp"
+
+namespace bench {
+
+/// The forced plan does not take the shape.
+class DoesNotFit : public std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// A handle with the variant's settings, and workspace for the problem.
+class LibraryCall {
+ public:
+  /// `problem` may differ from the workload's in its routine and in `vectors`.
+  LibraryCall(const Workload& workload, Case problem, Variant variant, int* info);
+  LibraryCall(const Workload& workload, const Variant& variant)
+      : LibraryCall(workload, workload.problem, variant, workload.info.data<int>()) {}
+
+  void operator()() const;
+
+ private:
+  struct Destroy {
+    void operator()(bdHandle_t handle) const { bdDestroy(handle); }
+  };
+
+  template <class T>
+  [[nodiscard]] size_t workspace_bytes() const;
+  template <class T>
+  [[nodiscard]] bdStatus_t enqueue() const;
+  void require(bdStatus_t status) const;
+
+  const Workload& workload_;
+  Case problem_;
+  Variant variant_;
+  int* info_;
+  Buffer workspace_;
+  std::unique_ptr<bdContext, Destroy> handle_;
+};
+
+std::vector<std::string> plan_names(Routine routine);
+
+}  // namespace bench

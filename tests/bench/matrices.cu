@@ -1,0 +1,112 @@
+#include <cublas_v2.h>
+
+#include "matrices.cuh"
+
+namespace bench {
+namespace {
+
+constexpr size_t kChunkEntries = size_t{1} << 25;
+
+/// Up to here a plain kernel takes milliseconds, which spares small runs the start-up of cuBLAS.
+constexpr unsigned kLargestPlainOrder = 128;
+
+/// Products go by panels of columns, to skip the zeros and the unwanted triangle of large matrices.
+constexpr unsigned kPanel = 2048;
+
+void check_cublas(cublasStatus_t status) {
+  if (status != CUBLAS_STATUS_SUCCESS) {
+    throw std::runtime_error(std::string("cuBLAS failed: ") + cublasGetStatusString(status));
+  }
+}
+
+cublasHandle_t cublas() {
+  static const cublasHandle_t only = [] {
+    cublasHandle_t handle = nullptr;
+    check_cublas(cublasCreate(&handle));
+    check_cublas(cublasSetStream(handle, stream()));
+    return handle;
+  }();
+  return only;
+}
+
+void add_by_panels(const Chunk& chunk, const double* left, const double* right, unsigned columns,
+                   Product kind) {
+  const double one = 1;
+  const int64_t n = chunk.n;
+  for (unsigned start = 0; start < columns; start += kPanel) {
+    const int width = std::min(kPanel, columns - start);
+    const int top = kind == Product::kGeneral ? 0 : start;
+    const int depth = kind == Product::kTriangular ? start + width : n;
+    check_cublas(cublasDgemmStridedBatched(cublas(), CUBLAS_OP_N, CUBLAS_OP_T, n - top, width, depth, &one,
+                                           left + top, n, n * n, right + start, columns, n * columns, &one,
+                                           chunk.sum + top + start * n, n, n * columns, chunk.count));
+  }
+}
+
+/// The rounding errors of every product and addition are summed apart. The intrinsics are never contracted.
+void add_compensated(const Chunk& chunk, const double* left, const double* right, unsigned columns,
+                     Product kind) {
+  const unsigned n = chunk.n;
+  double* sums = chunk.sum;
+  for_each_entry(n, columns, chunk.count, [=] __device__(Entry e) {
+    if (kind != Product::kGeneral && e.i < e.j) return;
+    const double* x = left + e.matrix * n * n + e.i;
+    const double* y = right + e.origin + e.j;
+    const unsigned depth = kind == Product::kTriangular ? e.j + 1 : n;
+    double sum = sums[e.at];
+    double error = 0;
+    for (unsigned k = 0; k < depth; ++k, x += n, y += columns) {
+      const double term = __dmul_rn(*x, *y);
+      const double next = __dadd_rn(sum, term);
+      const double added = next - sum;
+      error += ((sum - (next - added)) + (term - added)) + fma(*x, *y, -term);
+      sum = next;
+    }
+    sums[e.at] = sum + error;
+  });
+}
+
+}  // namespace
+
+Chunk chunk_at(const Workload& workload, unsigned first) {
+  const Case& problem = workload.problem;
+  const size_t entries = std::max(workload.matrix_stride(), workload.x_stride());
+  const size_t count = std::clamp<size_t>(kChunkEntries / entries, 1, problem.batch - first);
+  const size_t operand = count * entries;
+
+  // Cholesky's products have the same operand on both sides.
+  const size_t operands = problem.routine == Routine::kPotrf ? 2 : 3;
+  static Buffer scratch;
+  if (scratch.bytes() < operands * operand * sizeof(double)) {
+    scratch = Buffer();
+    scratch = Buffer(operands * operand * sizeof(double));
+  }
+  double* base = scratch.data<double>();
+
+  const auto part = [&](const Buffer& buffer, int64_t stride) {
+    const size_t offset = buffer.bytes() > 0 ? first * stride * workload.element_bytes() : 0;
+    return Numbers{buffer.data<char>() + offset, problem.is_double};
+  };
+  return {first,
+          static_cast<unsigned>(count),
+          static_cast<unsigned>(problem.n),
+          static_cast<unsigned>(problem.nrhs),
+          part(workload.a, workload.matrix_stride()),
+          part(workload.work, workload.matrix_stride()),
+          part(workload.b, workload.x_stride()),
+          part(workload.x, workload.x_stride()),
+          base,
+          base + (operands - 2) * operand,
+          base + (operands - 1) * operand};
+}
+
+void add_product(const Chunk& chunk, const double* left, const double* right, unsigned columns, Product kind,
+                 bool compensated) {
+  if (compensated || chunk.n <= kLargestPlainOrder) {
+    add_compensated(chunk, left, right, columns, kind);
+  } else {
+    add_by_panels(chunk, left, right, columns, kind);
+  }
+}
+
+}  // namespace bench

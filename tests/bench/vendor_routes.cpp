@@ -1,0 +1,223 @@
+#include "vendor_routes.hpp"
+
+#include <cusolverDn.h>
+
+#include <algorithm>
+#include <array>
+
+#include "by_type.hpp"
+
+namespace bench {
+namespace {
+
+constexpr cublasFillMode_t kLower = CUBLAS_FILL_MODE_LOWER;
+constexpr int kStreams = 8;
+
+void require(cusolverStatus_t status) {
+  if (status != CUSOLVER_STATUS_SUCCESS)
+    throw std::runtime_error("cuSOLVER status " + std::to_string(status));
+}
+
+/// A handle on a stream of its own. Lanes last as long as the process.
+struct Lane {
+  cudaStream_t stream = nullptr;
+  cudaEvent_t event = nullptr;
+  cusolverDnHandle_t handle = nullptr;
+  cusolverDnParams_t params = nullptr;
+  syevjInfo_t jacobi = nullptr;
+};
+
+/// Lane 0 is on the benchmark's stream.
+const Lane& lane(int index = 0) {
+  static std::array<Lane, kStreams> lanes;
+  Lane& found = lanes.at(index);
+  if (found.handle == nullptr) {
+    found.stream = index == 0 ? stream() : make_stream();
+    check(cudaEventCreateWithFlags(&found.event, cudaEventDisableTiming), "cudaEventCreate");
+    require(cusolverDnCreateParams(&found.params));
+    require(cusolverDnCreateSyevjInfo(&found.jacobi));
+    require(cusolverDnCreate(&found.handle));
+    require(cusolverDnSetStream(found.handle, found.stream));
+  }
+  return found;
+}
+
+void wait_for(const Lane& waiter, const Lane& other) {
+  check(cudaStreamWaitEvent(waiter.stream, other.event, 0), "cudaStreamWaitEvent");
+}
+
+void mark(const Lane& marked) { check(cudaEventRecord(marked.event, marked.stream), "cudaEventRecord"); }
+
+struct Scratch {
+  Buffer device;
+  std::vector<char> host;
+};
+
+std::shared_ptr<Scratch> make_scratch(size_t device_bytes, size_t host_bytes) {
+  return std::make_shared<Scratch>(Scratch{Buffer(device_bytes), std::vector<char>(host_bytes)});
+}
+
+template <class T>
+class Routes {
+ public:
+  explicit Routes(const Workload& workload) : workload_(&workload) {}
+
+  [[nodiscard]] std::vector<VendorRoute> list() const {
+    const Case& problem = workload_->problem;
+    std::vector<VendorRoute> routes;
+    const auto add = [&](const char* name, int probe, VendorCall (Routes::*prepare)() const) {
+      routes.push_back(
+          {name, std::min(probe, batch_), [self = *this, prepare] { return (self.*prepare)(); }});
+    };
+    if (problem.routine == Routine::kPotrf) {
+      // The batched kernels are far behind on a few huge matrices, and finding that out takes seconds.
+      if (n_ <= 4096 || batch_ >= kStreams) add("potrfBatched", batch_, &Routes::potrf_batched);
+      add("Xpotrf", 4, &Routes::potrf_loop<1>);
+      if (batch_ > 1) add("Xpotrf/8", 2 * kStreams, &Routes::potrf_loop<kStreams>);
+    } else if (problem.routine == Routine::kPotrs) {
+      if (problem.nrhs == 1) add("potrsBatched", batch_, &Routes::potrs_batched);
+      add("Xpotrs", 4, &Routes::potrs_loop);
+    } else {
+      add("XsyevBatched", batch_, &Routes::syev_batched);
+      if (n_ <= 128) add("syevjBatched", batch_, &Routes::syevj_batched);
+      add("Xsyevd", 1, &Routes::syevd_loop);
+    }
+    return routes;
+  }
+
+ private:
+  static constexpr cudaDataType kType = by_type<T>(CUDA_R_32F, CUDA_R_64F);
+
+  [[nodiscard]] T* a(int matrix) const {
+    return workload_->work.data<T>() + matrix * workload_->matrix_stride();
+  }
+  [[nodiscard]] T* x(int matrix) const { return workload_->x.data<T>() + matrix * workload_->x_stride(); }
+  [[nodiscard]] T** each_a() const { return workload_->work_pointers.data<T*>(); }
+  [[nodiscard]] int* info(int matrix) const { return workload_->info.data<int>() + matrix; }
+  [[nodiscard]] cusolverEigMode_t jobz() const {
+    return workload_->problem.vectors ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
+  }
+
+  [[nodiscard]] VendorCall potrf_batched() const {
+    return [*this](int count) {
+      require(by_type<T>(cusolverDnSpotrfBatched, cusolverDnDpotrfBatched)(lane().handle, kLower, n_,
+                                                                           each_a(), n_, info(0), count));
+    };
+  }
+
+  template <int kLanes>
+  [[nodiscard]] VendorCall potrf_loop() const {
+    const int lanes = std::min(kLanes, batch_);
+    std::vector<std::shared_ptr<Scratch>> scratch;
+    for (int index = 0; index < lanes; ++index) {
+      size_t device = 0;
+      size_t host = 0;
+      require(cusolverDnXpotrf_bufferSize(lane(index).handle, lane(index).params, kLower, n_, kType, a(0), n_,
+                                          kType, &device, &host));
+      scratch.push_back(make_scratch(device, host));
+    }
+    return [*this, lanes, scratch](int count) {
+      if (lanes > 1) mark(lane());
+      for (int index = 1; index < lanes; ++index) wait_for(lane(index), lane());
+      for (int matrix = 0; matrix < count; ++matrix) {
+        const Lane& mine = lane(matrix % lanes);
+        Scratch& memory = *scratch[matrix % lanes];
+        require(cusolverDnXpotrf(mine.handle, mine.params, kLower, n_, kType, a(matrix), n_, kType,
+                                 memory.device.data(), memory.device.bytes(), memory.host.data(),
+                                 memory.host.size(), info(matrix)));
+      }
+      for (int index = 1; index < lanes; ++index) {
+        mark(lane(index));
+        wait_for(lane(), lane(index));
+      }
+    };
+  }
+
+  [[nodiscard]] VendorCall potrs_batched() const {
+    return [*this](int count) {
+      require(by_type<T>(cusolverDnSpotrsBatched, cusolverDnDpotrsBatched)(
+          lane().handle, kLower, n_, 1, each_a(), n_, workload_->x_pointers.data<T*>(), n_, info(0), count));
+    };
+  }
+
+  [[nodiscard]] VendorCall potrs_loop() const {
+    return [*this](int count) {
+      for (int matrix = 0; matrix < count; ++matrix) {
+        require(cusolverDnXpotrs(lane().handle, lane().params, kLower, n_, workload_->problem.nrhs, kType,
+                                 a(matrix), n_, kType, x(matrix), n_, info(0)));
+      }
+    };
+  }
+
+  /// Its size query rejects the largest batches, or asks for more memory than there is; those go in parts.
+  [[nodiscard]] VendorCall syev_batched() const {
+    size_t available = 0;
+    size_t total = 0;
+    check(cudaMemGetInfo(&available, &total), "cudaMemGetInfo");
+    size_t device = 0;
+    size_t host = 0;
+    int part = batch_;
+    for (;; part -= part / 2) {
+      const cusolverStatus_t status =
+          cusolverDnXsyevBatched_bufferSize(lane().handle, lane().params, jobz(), kLower, n_, kType, a(0), n_,
+                                            kType, x(0), kType, &device, &host, part);
+      if (part == 1) require(status);
+      if (part == 1 || (status == CUSOLVER_STATUS_SUCCESS && device <= available / 2)) break;
+    }
+    return [*this, part, memory = make_scratch(device, host)](int count) {
+      for (int first = 0; first < count; first += std::min(part, count - first)) {
+        require(cusolverDnXsyevBatched(lane().handle, lane().params, jobz(), kLower, n_, kType, a(first), n_,
+                                       kType, x(first), kType, memory->device.data(), memory->device.bytes(),
+                                       memory->host.data(), memory->host.size(), info(first),
+                                       std::min(part, count - first)));
+      }
+    };
+  }
+
+  [[nodiscard]] VendorCall syevj_batched() const {
+    int length = 0;
+    require(by_type<T>(cusolverDnSsyevjBatched_bufferSize, cusolverDnDsyevjBatched_bufferSize)(
+        lane().handle, jobz(), kLower, n_, a(0), n_, x(0), &length, lane().jacobi, batch_));
+    return [*this, length, memory = make_scratch(length * sizeof(T), 0)](int count) {
+      require(by_type<T>(cusolverDnSsyevjBatched, cusolverDnDsyevjBatched)(
+          lane().handle, jobz(), kLower, n_, a(0), n_, x(0), static_cast<T*>(memory->device.data()), length,
+          info(0), lane().jacobi, count));
+    };
+  }
+
+  [[nodiscard]] VendorCall syevd_loop() const {
+    size_t device = 0;
+    size_t host = 0;
+    require(cusolverDnXsyevd_bufferSize(lane().handle, lane().params, jobz(), kLower, n_, kType, a(0), n_,
+                                        kType, x(0), kType, &device, &host));
+    return [*this, memory = make_scratch(device, host)](int count) {
+      for (int matrix = 0; matrix < count; ++matrix) {
+        require(cusolverDnXsyevd(lane().handle, lane().params, jobz(), kLower, n_, kType, a(matrix), n_,
+                                 kType, x(matrix), kType, memory->device.data(), memory->device.bytes(),
+                                 memory->host.data(), memory->host.size(), info(matrix)));
+      }
+    };
+  }
+
+  const Workload* workload_;
+  int n_ = workload_->problem.n;
+  int batch_ = workload_->problem.batch;
+};
+
+}  // namespace
+
+std::vector<VendorRoute> vendor_routes(const Workload& workload) {
+  return workload.problem.is_double ? Routes<double>(workload).list() : Routes<float>(workload).list();
+}
+
+std::string cusolver_version() {
+  std::string text;
+  for (const libraryPropertyType part : {MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL}) {
+    int number = 0;
+    require(cusolverGetProperty(part, &number));
+    text.append(text.empty() ? "" : ".").append(std::to_string(number));
+  }
+  return text;
+}
+
+}  // namespace bench

@@ -1,0 +1,33 @@
+// A case's data on the GPU. Matrices are packed: the leading dimension is n, and there are no gaps.
+#pragma once
+
+#include "case.hpp"
+#include "gpu.hpp"
+
+namespace bench {
+
+struct Workload {
+  /// Allocates everything and generates the input. For potrs the caller then puts the factor in `work`.
+  explicit Workload(const Case& problem);
+
+  /// Enqueues a copy of the input over what the last call left, and spoils the outputs.
+  void restore() const;
+
+  [[nodiscard]] size_t element_bytes() const { return problem.is_double ? sizeof(double) : sizeof(float); }
+  [[nodiscard]] int64_t matrix_stride() const { return int64_t{problem.n} * problem.n; }
+  [[nodiscard]] int64_t x_stride() const { return int64_t{problem.n} * problem.nrhs; }
+
+  Case problem;
+  Buffer a;              ///< The matrices, in both triangles. No call sees them.
+  Buffer work;           ///< What a call is given as A.
+  Buffer b;              ///< The right-hand sides; for eigenvalues alone, the trusted ones.
+  Buffer x;              ///< What a call is given as B or W.
+  Buffer info;           ///< One for each matrix; for potrs, one.
+  Buffer work_pointers;  ///< To each matrix of `work`.
+  Buffer x_pointers;     ///< To each system of `x`.
+};
+
+/// Copies the lower triangles of `work` to the upper ones.
+void mirror_work(const Workload& workload);
+
+}  // namespace bench
