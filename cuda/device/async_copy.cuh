@@ -23,6 +23,19 @@ __device__ __forceinline__ void copy_async_16(void* shared, const void* global) 
                : "memory");
 }
 
+/// All `kThreads` threads of the block start the copy of `kBytes` in that way.
+template <int kBytes, int kThreads>
+__device__ __forceinline__ void copy_by_block(void* shared, const void* global) {
+  static_assert(kBytes % 16 == 0);
+#pragma unroll
+  for (int round = 0; round < kBytes; round += 16 * kThreads) {
+    const int offset = round + 16 * threadIdx.x;
+    if (round + 16 * kThreads <= kBytes || offset < kBytes) {
+      copy_async_16(static_cast<char*>(shared) + offset, static_cast<const char*>(global) + offset);
+    }
+  }
+}
+
 /// Closes a group of this thread's copies.
 __device__ __forceinline__ void commit_copies() { asm volatile("cp.async.commit_group;" ::: "memory"); }
 

@@ -11,10 +11,35 @@ __device__ __forceinline__ int lane_index() { return threadIdx.x % kWarpSize; }
 /// Passed through a shuffle so that the compiler knows it to be the same in every lane.
 __device__ __forceinline__ int warp_index() { return __shfl_sync(kAllLanes, threadIdx.x / kWarpSize, 0); }
 
+/// The same value, passed through a shuffle so that the compiler forgets where it came from; the whole warp
+/// calls it. The result stays in a register instead of being recomputed, and what is derived from it is
+/// derived afresh: otherwise the addresses of a load stay in registers until the matching store.
+__device__ __forceinline__ int afresh(int value) {
+  return __shfl_sync(kAllLanes, value ^ lane_index(), lane_index()) ^ lane_index();
+}
+
+/// `pointer + pitch * count` in global memory, in one instruction.
+template <class T>
+__device__ __forceinline__ T* skip_lines(T* pointer, int pitch, int count) {
+  T* result;
+  asm("mad.wide.s32 %0, %1, %2, %3;" : "=l"(result) : "r"(pitch), "r"(count * int{sizeof(T)}), "l"(pointer));
+  __builtin_assume(__isGlobal(result));
+  return result;
+}
+
+/// Aligned to 1024 bytes in a kernel with no static shared memory.
 template <class T>
 __device__ __forceinline__ T* dynamic_shared() {
-  extern __shared__ __align__(128) unsigned char dynamic_shared_bytes[];
+  extern __shared__ __align__(1024) unsigned char dynamic_shared_bytes[];
   return reinterpret_cast<T*>(dynamic_shared_bytes);
+}
+
+/// The same shared-memory pointer, held in a register; the whole warp calls it. Otherwise Hopper code
+/// rebuilds the address from a slow special register in every basic block.
+template <class T>
+__device__ __forceinline__ T* held_in_register(T* shared) {
+  const unsigned address = afresh(static_cast<int>(__cvta_generic_to_shared(shared)));
+  return static_cast<T*>(__cvta_shared_to_generic(address));
 }
 
 /// N neighbouring elements, moved with the widest accesses.

@@ -13,11 +13,9 @@
 #include <cstdint>
 
 #include "device/warp.cuh"
+#include "gemm/blocks.hpp"
 
 namespace bd::cuda {
-
-constexpr int kBlockEdge = 8;
-constexpr int kBlockElements = kBlockEdge * kBlockEdge;
 
 /// A lane's share of an 8 x 8 block.
 template <class T>

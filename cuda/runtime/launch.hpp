@@ -3,6 +3,8 @@
 
 #include <cuda_runtime_api.h>
 
+#include <cstdint>
+
 #include "plan/device_facts.hpp"
 
 namespace bd::cuda {
@@ -21,6 +23,11 @@ struct Grid {
   size_t shared_bytes = 0;
   unsigned cluster = 1;  ///< Blocks per cluster, along x. More than 1 needs Hopper.
 };
+
+/// As many blocks as there are jobs, or as a grid holds; the kernel then strides over the jobs.
+inline unsigned blocks_for(int64_t jobs) {
+  return static_cast<unsigned>(jobs < INT32_MAX ? jobs : INT32_MAX);
+}
 
 void launch_untyped(const void* kernel, const Grid& grid, cudaStream_t stream, void** arguments);
 

@@ -12,7 +12,13 @@ struct Batch {
   int64_t stride;
   int ld;
 
-  BD_HOST_DEVICE T* operator[](int64_t i) const { return pointers ? pointers[i] : base + i * stride; }
+  BD_HOST_DEVICE T* operator[](int64_t i) const {
+    T* const matrix = pointers ? pointers[i] : base + i * stride;
+#ifdef __CUDA_ARCH__
+    __builtin_assume(__isGlobal(matrix));  // A pointer read from memory would get slower, generic accesses.
+#endif
+    return matrix;
+  }
 
   /// The batch that starts at matrix `first`.
   BD_HOST_DEVICE Batch from(int64_t first) const {

@@ -1,0 +1,27 @@
+// A lower triangle stored as row-major 8 x 8 blocks, block row after block row.
+#pragma once
+
+#include "core/scalar.hpp"
+#include "gemm/blocks.hpp"
+
+namespace bd::cuda {
+
+template <class Integer>
+BD_HOST_DEVICE constexpr Integer triangular(Integer count) {
+  return count * (count + 1) / 2;
+}
+
+/// Where block (row, column) starts, in elements.
+BD_HOST_DEVICE constexpr int block_offset(int row, int column) {
+  return (static_cast<int>(triangular<unsigned>(row)) + column) * kBlockElements;
+}
+
+BD_HOST_DEVICE constexpr int diagonal_offset(int i) {
+  return block_offset(i / kBlockEdge, i / kBlockEdge) + i % kBlockEdge * (kBlockEdge + 1);
+}
+
+constexpr size_t block_triangle_elements(int n) {
+  return triangular<size_t>(ceil_div(n, kBlockEdge)) * kBlockElements;
+}
+
+}  // namespace bd::cuda

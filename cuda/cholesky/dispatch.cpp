@@ -1,0 +1,29 @@
+#include "cholesky/dispatch.hpp"
+
+#include "cholesky/kernels.hpp"
+
+namespace bd::cuda {
+
+void enqueue(const Plan& plan, const PotrfProblem& problem, const Queue& queue) {
+  switch (static_cast<PotrfFamily>(plan.family)) {
+    case kPotrfThread:
+      return potrf_thread(problem, queue);
+    case kPotrfLanes:
+      return potrf_lanes(problem, queue);
+    case kPotrfBlock:
+      return potrf_block(problem, plan.parameter, queue);
+    case kPotrfTiles:
+      return potrf_tiles(problem, plan.parameter, queue);
+  }
+}
+
+void enqueue(const Plan& plan, const PotrsProblem& problem, const Queue& queue) {
+  switch (static_cast<PotrsFamily>(plan.family)) {
+    case kPotrsThread:
+      return potrs_thread(problem, queue);
+    case kPotrsBlock:
+      return potrs_block(problem, queue);
+  }
+}
+
+}  // namespace bd::cuda

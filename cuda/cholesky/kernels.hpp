@@ -1,0 +1,17 @@
+// The launchers of the Cholesky kernel families. plans.hpp has the sizes that each takes.
+#pragma once
+
+#include "core/problems.hpp"
+#include "runtime/launch.hpp"
+
+namespace bd::cuda {
+
+void potrf_thread(const PotrfProblem& problem, const Queue& queue);
+void potrf_lanes(const PotrfProblem& problem, const Queue& queue);
+void potrf_block(const PotrfProblem& problem, int warps, const Queue& queue);
+void potrf_tiles(const PotrfProblem& problem, int panel_tiles, const Queue& queue);
+
+void potrs_thread(const PotrsProblem& problem, const Queue& queue);
+void potrs_block(const PotrsProblem& problem, const Queue& queue);
+
+}  // namespace bd::cuda

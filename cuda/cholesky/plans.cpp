@@ -1,0 +1,83 @@
+#include "cholesky/plans.hpp"
+
+#include "cholesky/block_triangle.hpp"
+#include "cholesky/tile_layout.hpp"
+
+namespace bd::cuda {
+namespace {
+
+bool fits_thread(const Shape& shape, const DeviceFacts& /*device*/) { return shape.n <= kThreadMaxOrder; }
+
+bool fits_lanes(const Shape& shape, const DeviceFacts& /*device*/) {
+  return shape.n <= lanes_max_order(size_of(shape.type));
+}
+
+bool fits_shared_memory(const Shape& shape, const DeviceFacts& device) {
+  return block_triangle_elements(shape.n) <= device.shared_bytes_per_block / size_of(shape.type);
+}
+
+bool fits_anything(const Shape& /*shape*/, const DeviceFacts& /*device*/) { return true; }
+
+constexpr Scalar S = Scalar::real32;
+constexpr Scalar D = Scalar::real64;
+
+}  // namespace
+
+const PlanTable& potrf_plans() {
+  static const PlanTable table{"potrf",
+                               {
+                                   {"thread", kPotrfThread, 0, fits_thread},
+                                   {"lanes", kPotrfLanes, 0, fits_lanes},
+                                   {"block1", kPotrfBlock, 1, fits_shared_memory},
+                                   {"block2", kPotrfBlock, 2, fits_shared_memory},
+                                   {"block4", kPotrfBlock, 4, fits_shared_memory},
+                                   {"block8", kPotrfBlock, 8, fits_shared_memory},
+                                   {"block16", kPotrfBlock, 16, fits_shared_memory},
+                                   {"tiles1", kPotrfTiles, 1, fits_anything},
+                                   {"tiles2", kPotrfTiles, 2, fits_anything},
+                                   {"tiles4", kPotrfTiles, 4, fits_anything},
+                               },
+                               {
+                                   {S, 8, kAny, "thread"},
+                                   {S, 48, kAny, "lanes"},
+                                   {S, 64, kAny, "block2"},
+                                   {S, 128, kAny, "block4"},
+                                   {S, 256, kAny, "block8"},
+                                   {S, kAny, kAny, "tiles1"},
+                                   {D, 8, kAny, "thread"},
+                                   {D, 32, kAny, "lanes"},
+                                   {D, 64, kAny, "block2"},
+                                   {D, 128, kAny, "block4"},
+                                   {D, 232, kAny, "block8"},
+                                   {D, kAny, kAny, "tiles1"},
+                               }};
+  return table;
+}
+
+const PlanTable& potrs_plans() {
+  static const PlanTable table{"potrs",
+                               {
+                                   {"thread", kPotrsThread, 0, fits_thread},
+                                   {"block", kPotrsBlock, 0, fits_anything},
+                               },
+                               {
+                                   {S, 8, kAny, "thread"},
+                                   {S, kAny, kAny, "block"},
+                                   {D, 8, kAny, "thread"},
+                                   {D, kAny, kAny, "block"},
+                               }};
+  return table;
+}
+
+size_t workspace_bytes(const Plan& plan, const PotrfProblem& problem, const DeviceFacts& /*device*/) {
+  if (plan.family != kPotrfTiles) return 0;
+  Arena counter;
+  lay_out_tiles(counter, problem);
+  return counter.bytes();
+}
+
+size_t workspace_bytes(const Plan& /*plan*/, const PotrsProblem& /*problem*/, const DeviceFacts& /*device*/) {
+  return 0;
+}
+
+}  // namespace bd::cuda

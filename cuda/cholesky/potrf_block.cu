@@ -1,0 +1,79 @@
+// Cholesky with the whole triangle in shared memory: a block of 1 to 16 warps per matrix.
+//
+// Warps move the triangle one 8 x 8 block at a time, eight lanes along whichever direction is contiguous in
+// memory. shared_factor.cuh has the factorisation and its barriers.
+#include "cholesky/kernels.hpp"
+#include "cholesky/shared_factor.cuh"
+#include "device/async_copy.cuh"
+#include "runtime/with_constant.hpp"
+
+namespace bd::cuda {
+namespace {
+
+/// Calls `move(shared, global)` on every element of the triangle. Warps share the lines of blocks that are
+/// contiguous in memory: block columns of the lower triangle, block rows of the upper. The rest of the blocks
+/// is never initialised, since nothing in the triangle depends on it.
+template <bool kUpper, int kWarps, class T, class Move>
+__device__ __forceinline__ void for_each_element(T* blocks, T* matrix, int ld, int n, Move move) {
+  constexpr int kHalf = kBlockEdge / 2;
+  constexpr int kSecond = kUpper ? kHalf * kBlockEdge : kHalf;
+  const int along = lane_index() % kBlockEdge, across = lane_index() / kBlockEdge, warp = warp_index();
+  blocks += kUpper ? across * kBlockEdge + along : along * kBlockEdge + across;
+#pragma unroll 1
+  for (int turn = 0;; ++turn) {
+    // Back and forth, since the lines grow or shrink steadily.
+    const int line = turn * kWarps + (turn % 2 == 0 ? warp : kWarps - 1 - warp);
+    if (line * kBlockEdge >= n) break;
+    const int row = line * kBlockEdge + along,
+              column = line * kBlockEdge + across;  // As the matrix is stored.
+    T* shared = blocks + block_offset(line, line);
+    T* first = skip_lines(matrix + row, ld, column);
+    T* second = skip_lines(first, ld, kHalf);
+    const auto inside = [&](int c) { return kUpper ? row <= c && c < n : c <= row && row < n; };
+    if (inside(column)) move(shared, first);
+    if (inside(column + kHalf)) move(shared + kSecond, second);
+    const int others = kUpper ? line : (n - 1 - row) / kBlockEdge;
+#pragma unroll 4
+    for (int b = 1; b <= others; ++b) {
+      shared += kUpper ? -kBlockElements : (line + b) * kBlockElements;
+      first += kUpper ? -kBlockEdge : kBlockEdge;
+      second += kUpper ? -kBlockEdge : kBlockEdge;
+      if (!kUpper || column < n) move(shared, first);
+      if (!kUpper || column + kHalf < n) move(shared + kSecond, second);
+    }
+  }
+}
+
+template <class T, int kWarps>
+__global__ void __launch_bounds__(kWarps* kWarpSize)
+    potrf_block_kernel(Batch<T> a, int n, bool upper, int* info) {
+  T* const blocks = held_in_register(dynamic_shared<T>());
+  T* const matrix = a[blockIdx.x];
+  const auto transfer = [&](auto move) {
+    upper ? for_each_element<true, kWarps>(blocks, matrix, a.ld, n, move)
+          : for_each_element<false, kWarps>(blocks, matrix, a.ld, n, move);
+  };
+  transfer([](T* shared, const T* global) { copy_async(shared, global); });
+  wait_copies();
+  SharedFactor<T, kWarps>::barrier();
+  const int result = SharedFactor<T, kWarps>(blocks, n).run();
+  transfer([](const T* shared, T* global) { *global = *shared; });
+  if (threadIdx.x == 0) info[blockIdx.x] = result;
+}
+
+}  // namespace
+
+void potrf_block(const PotrfProblem& problem, int warps, const Queue& queue) {
+  with_scalar(problem.type, [&](auto zero) {
+    using T = decltype(zero);
+    with_constant<0, 4>(__builtin_ctz(warps), [&](auto log2_warps) {
+      constexpr int kWarps = 1 << log2_warps.value;
+      const Grid grid{unsigned(problem.batch), kWarps * kWarpSize,
+                      block_triangle_elements(problem.n) * sizeof(T)};
+      launch(potrf_block_kernel<T, kWarps>, grid, queue.stream, problem.a.as<T>(), problem.n, problem.upper(),
+             problem.info);
+    });
+  });
+}
+
+}  // namespace bd::cuda

@@ -1,0 +1,172 @@
+// Cholesky in registers: eight lanes per matrix, four matrices per warp.
+//
+// Lane l of a group holds rows l, l + 8, ... up to their diagonal blocks, so a load or store moves one
+// 32-byte sector per matrix and no sector outside the triangle. Each finished column is broadcast through the
+// group's scratch in shared memory, whose halves alternate so that one warp barrier per column is enough. The
+// upper triangle is moved along its own columns, and its 8 x 8 blocks are transposed through the same
+// scratch.
+#include <algorithm>
+#include <utility>
+
+#include "cholesky/kernels.hpp"
+#include "cholesky/pivot.hpp"
+#include "cholesky/plans.hpp"
+#include "device/warp.cuh"
+#include "runtime/with_constant.hpp"
+
+namespace bd::cuda {
+namespace {
+
+constexpr int kLanes = 8;
+constexpr int kThreads = 64;
+constexpr int kMatricesPerBlock = kThreads / kLanes;
+constexpr int kTransposePitch = 12;  // These two put the lanes, and the groups, in different banks.
+constexpr int kScratch = 104;
+
+/// One lane's rows of a matrix of order at most 8 kSlots.
+template <class T, int kSlots, bool kUpper>
+struct LaneRows {
+  static constexpr int kOrder = kLanes * kSlots;
+  static_assert(2 * kOrder <= kScratch && kLanes * kTransposePitch <= kScratch);
+
+  T a[kSlots][kSlots][kLanes];  ///< [block row][block column][column]; only blocks on or below the diagonal.
+  T* matrix;
+  T* scratch;
+  int lda;
+
+  int n;  ///< 0 for a group past the end of the batch.
+  int lane;
+
+  /// Calls `move(held, address)` on the stored elements of one block column. For the upper triangle, `held`
+  /// is that of the transposed block.
+  template <class Move>
+  __device__ __forceinline__ void for_each_element(int t, int ld, Move move) {
+#pragma unroll
+    for (int k = 0; k < kLanes; ++k) {
+      T* line = kUpper ? nullptr : skip_lines(matrix + lane, ld, kLanes * t + k);
+#pragma unroll
+      for (int s = t; s < kSlots; ++s) {
+        if (kUpper) line = skip_lines(matrix + lane, ld, kLanes * s + k);
+        const int row = kLanes * s + (kUpper ? k : lane);
+        const bool in_triangle = s > t || (kUpper ? lane <= k : k <= lane);
+        const bool in_matrix = s + 1 < kSlots ? n > 0 : row < n;
+        if (in_triangle && in_matrix) move(a[s][t][k], line + kLanes * (kUpper ? t : s));
+      }
+    }
+  }
+
+  __device__ __forceinline__ void transpose_block_column(int t) {
+#pragma unroll
+    for (int s = t; s < kSlots; ++s) {
+      __syncwarp();
+#pragma unroll
+      for (int k = 0; k < kLanes; ++k) scratch[k * kTransposePitch + lane] = a[s][t][k];
+      __syncwarp();
+      const Pack<T, kLanes> row = load_pack<kLanes>(scratch + lane * kTransposePitch);
+#pragma unroll
+      for (int k = 0; k < kLanes; ++k) a[s][t][k] = row.at[k];
+    }
+    __syncwarp();
+  }
+
+  __device__ __forceinline__ void load() {
+#pragma unroll
+    for (int t = 0; t < kSlots; ++t)
+      for_each_element(t, lda, [](T& held, const T* address) { held = *address; });
+    if constexpr (kUpper) {
+#pragma unroll
+      for (int t = 0; t < kSlots; ++t) transpose_block_column(t);
+    }
+  }
+
+  __device__ __forceinline__ void store_block_column(int t) {
+    if constexpr (kUpper) transpose_block_column(t);
+    for_each_element(t, afresh(lda), [](T& held, T* address) { *address = held; });
+  }
+
+  __device__ __forceinline__ T& in_column(int s, int column) {
+    return a[s][column / kLanes][column % kLanes];
+  }
+
+  /// Finishes column j, whose pivot is given, and updates the later ones. Returns the next pivot, which is
+  /// taken before the broadcast so that its root overlaps the update.
+  __device__ __forceinline__ Real<T> eliminate(int j, const Pivot<Real<T>>& pivot) {
+    T* const column = scratch + j % 2 * kOrder;
+#pragma unroll
+    for (int s = j / kLanes; s < kSlots; ++s) column[kLanes * s + lane] = in_column(s, j) *= pivot.inverse;
+    Real<T> next = 0;
+    if (j + 1 < kOrder) {
+      const int s = (j + 1) / kLanes;
+      next = real_part(in_column(s, j + 1) - in_column(s, j) * conjugate(in_column(s, j)));
+      next = __shfl_sync(kAllLanes, next, (j + 1) % kLanes, kLanes);
+    }
+    __syncwarp();
+    constexpr int kWidth = 16 / sizeof(T);
+#pragma unroll
+    for (int first = (j + 1) / kWidth * kWidth; first < kOrder; first += kWidth) {
+      const Pack<T, kWidth> factors = load_pack<kWidth>(column + first);
+#pragma unroll
+      for (int k = first; k < first + kWidth; ++k) {
+#pragma unroll
+        for (int s = k / kLanes; s < kSlots; ++s) {
+          if (k > j) in_column(s, k) -= in_column(s, j) * conjugate(factors.at[k - first]);
+        }
+      }
+    }
+    if (lane == j % kLanes) in_column(j / kLanes, j) = pivot.root;
+    return next;
+  }
+};
+
+/// Calls `body` with 0 to kCount - 1 as constants. A plain loop of this length is not reliably unrolled.
+template <int... kIndices, class Body>
+__device__ __forceinline__ void unrolled(std::integer_sequence<int, kIndices...>, Body body) {
+  (body(std::integral_constant<int, kIndices>{}), ...);
+}
+
+/// Leaves a thread about 48 registers beside its rows; unbounded, the compiler takes them all for no gain.
+template <class T, int kSlots>
+constexpr int kResidentBlocks = std::clamp<int>(65536 / kThreads / (sizeof(T) * (kSlots * (kSlots + 1) + 12)),
+                                                4, 16);
+
+template <class T, int kSlots, bool kUpper>
+__global__ void __launch_bounds__(kThreads, kResidentBlocks<T, kSlots>)
+    potrf_lanes_kernel(Batch<T> a, int n, int* info, int batch) {
+  __shared__ __align__(16) T scratch[kMatricesPerBlock][kScratch];
+  const int group = threadIdx.x / kLanes;
+  const int64_t matrix = int64_t{blockIdx.x} * kMatricesPerBlock + group;
+  const bool live = matrix < batch;
+  LaneRows<T, kSlots, kUpper> rows{
+      {},           live ? a[matrix] : nullptr,  held_in_register(scratch[group]), a.ld,
+      live ? n : 0, afresh(threadIdx.x % kLanes)};
+  rows.load();
+
+  int good = 0;
+  Pivot<Real<T>> pivot = take_pivot(__shfl_sync(kAllLanes, real_part(rows.a[0][0][0]), 0, kLanes));
+  unrolled(std::make_integer_sequence<int, kLanes * kSlots>{}, [&](auto column) {
+    constexpr int j = column.value;
+    // A branch per column also keeps the compiler from putting off updates and holding their factors.
+    if (j < n) {
+      good += is_good_root(pivot.root);
+      pivot = take_pivot(rows.eliminate(j, pivot));
+    }
+    if constexpr (j % kLanes == kLanes - 1) rows.store_block_column(j / kLanes);
+  });
+  if (live && rows.lane == 0) info[matrix] = info_from(good, n);
+}
+
+}  // namespace
+
+void potrf_lanes(const PotrfProblem& problem, const Queue& queue) {
+  with_scalar(problem.type, [&](auto zero) {
+    using T = decltype(zero);
+    with_constant<1, lanes_max_order(sizeof(T)) / kLanes>(ceil_div(problem.n, kLanes), [&](auto slots) {
+      launch(problem.upper() ? potrf_lanes_kernel<T, slots.value, true>
+                             : potrf_lanes_kernel<T, slots.value, false>,
+             {ceil_div<unsigned>(problem.batch, kMatricesPerBlock), kThreads}, queue.stream,
+             problem.a.as<T>(), problem.n, problem.info, problem.batch);
+    });
+  });
+}
+
+}  // namespace bd::cuda

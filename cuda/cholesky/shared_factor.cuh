@@ -1,0 +1,155 @@
+// Factors a block triangle in shared memory: left-looking, in panels of eight columns.
+//
+// A panel takes two phases, each closed by a barrier.
+//  1. Every thread with a row below the panel factors the 8 x 8 diagonal block for itself, in registers, and
+//     solves its row. Repeating that work keeps shuffles and barriers off the pivot chain. The factored block
+//     is stored only after the barrier, when nobody reads it any more.
+//  2. Warps take 16 rows each and bring the next panel up to date on the tensor cores.
+// Panels are updated in pairs, which halves the operand traffic. With four warps or more, the last warps also
+// look ahead during phase 1: they apply the finished panels to the next pair, so that phase 2 has only the
+// newest panel left to apply.
+#pragma once
+
+#include "cholesky/block_triangle.hpp"
+#include "cholesky/register_factor.hpp"
+#include "gemm/fragment.cuh"
+
+namespace bd::cuda {
+
+template <class T, int kWarps>
+class SharedFactor {
+ public:
+  /// `inverses`, unless null, receives the reciprocals of the diagonal.
+  __device__ SharedFactor(T* blocks, int n, Real<T>* inverses = nullptr)
+      : blocks_(blocks), inverses_(inverses), n_(n), count_(ceil_div(n, kBlockEdge)), warp_(warp_index()) {}
+
+  /// All threads call it, after a barrier, and it ends with one. Returns the matrix's info.
+  __device__ __forceinline__ int run() const {
+#pragma unroll 1
+    for (int p = 0; p < count_; ++p) {
+      const bool odd = p % 2 != 0;
+      RegisterFactor<T, kBlockEdge> diagonal;
+      if (warp_ == 0 || (p + 1) * kBlockEdge + warp_ * kWarpSize < n_) solve_panel(p, diagonal);
+      if (kLookAhead && p > 0) update<2>((p | 1) + 1, odd ? p / 2 : 0, (p + 1) / 2);
+      barrier();
+      if (threadIdx.x == 0) store_diagonal(p, diagonal);
+      if (odd) {
+        update<2>(p + 1, kLookAhead ? p : 0, kLookAhead ? 1 : p + 1);
+      } else {
+        update<1>(p + 1, p, 1);
+      }
+      barrier();
+    }
+    int good = 0;
+    for (int i = lane_index(); i < n_; i += kWarpSize)
+      good += is_good_root(real_part(blocks_[diagonal_offset(i)]));
+    return info_from(__reduce_add_sync(kAllLanes, good), n_);
+  }
+
+  static __device__ __forceinline__ void barrier() { kWarps == 1 ? __syncwarp() : __syncthreads(); }
+
+ private:
+  static constexpr bool kLookAhead = kWarps >= 4;
+  using Row = Pack<T, kBlockEdge>;
+
+  __device__ __forceinline__ void solve_panel(int p, RegisterFactor<T, kBlockEdge>& diagonal) const {
+    T* const corner = blocks_ + block_offset(p, p);
+    const auto row_address = [&](unsigned row) {
+      return blocks_ + block_offset(row / kBlockEdge, p) + row % kBlockEdge * kBlockEdge;
+    };
+#pragma unroll
+    for (int i = 0; i < kBlockEdge; ++i) {
+      const Row row = load_pack<kBlockEdge>(corner + i * kBlockEdge);
+#pragma unroll
+      for (int j = 0; j <= i; ++j) diagonal.l[i][j] = row.at[j];
+    }
+    // The first row is solved outside the loop and without a branch, so that it fills the chain's stalls.
+    int row = (p + 1) * kBlockEdge + threadIdx.x;
+    Row x = load_pack<kBlockEdge>(row < n_ ? row_address(row) : corner);
+    diagonal.factor();
+    diagonal.solve_forward(x.at);
+    if (row < n_) store_pack(row_address(row), x);
+#pragma unroll 1
+    for (row += kWarps * kWarpSize; row < n_; row += kWarps * kWarpSize) {
+      x = load_pack<kBlockEdge>(row_address(row));
+      diagonal.solve_forward(x.at);
+      store_pack(row_address(row), x);
+    }
+  }
+
+  __device__ __forceinline__ void store_diagonal(int p, const RegisterFactor<T, kBlockEdge>& diagonal) const {
+    constexpr int kWidth = 16 / sizeof(T);
+    T* const corner = blocks_ + block_offset(p, p);
+    Pack<Real<T>, kBlockEdge> inverse;
+#pragma unroll
+    for (int i = 0; i < kBlockEdge; ++i) {
+      inverse.at[i] = diagonal.inverse[i];
+#pragma unroll
+      for (int first = 0; first <= i; first += kWidth) {
+        Pack<T, kWidth> part;
+#pragma unroll
+        for (int j = 0; j < kWidth; ++j) part.at[j] = first + j <= i ? diagonal.l[i][first + j] : T{};
+        store_pack(corner + i * kBlockEdge + first, part);
+      }
+    }
+    if (inverses_ != nullptr) store_pack(inverses_ + p * kBlockEdge, inverse);
+  }
+
+  /// Applies `count` panels from `first` on to the kWidth panels from p on. The last warp takes the first
+  /// rows.
+  template <int kWidth>
+  __device__ __forceinline__ void update(int p, int first, int count) const {
+    const int rank = kWarps - 1 - warp_;
+    if (p + 2 * rank >= count_) return;
+    // Past the edge of the triangle a neighbouring block is read instead, and the result dropped.
+    T* const mine = blocks_ + 2 * lane_index();
+    int columns[kWidth];
+#pragma unroll
+    for (int c = 0; c < kWidth; ++c) columns[c] = min(p + c, count_ - 1);
+#pragma unroll 1
+    for (int top = p + 2 * rank; top < count_; top += 2 * kWarps) {
+      const int rows[2] = {top, min(top + 1, count_ - 1)};
+      Block<T> sums[2][kWidth];
+      const T* left[2];
+      const T* right[kWidth];
+#pragma unroll
+      for (int c = 0; c < kWidth; ++c) {
+        right[c] = mine + block_offset(columns[c], first);
+#pragma unroll
+        for (int h = 0; h < 2; ++h) {
+          left[h] = mine + block_offset(rows[h], first);
+          sums[h][c] = load_pack<2>(mine + block_offset(rows[h], columns[c]));
+        }
+      }
+      const auto apply = [&](int k) {
+        const Factor<T> upper(negated(load_pack<2>(left[0] + k * kBlockElements)));
+        const Factor<T> lower(negated(load_pack<2>(left[1] + k * kBlockElements)));
+#pragma unroll
+        for (int c = 0; c < kWidth; ++c) {
+          multiply_add(sums[0][c], sums[1][c], upper, lower,
+                       Factor<T>(load_pack<2>(right[c] + k * kBlockElements)));
+        }
+      };
+      int k = 0;
+#pragma unroll 1
+      for (; k + 2 <= count; k += 2) apply(k), apply(k + 1);
+      if (k < count) apply(k);
+#pragma unroll
+      for (int c = 0; c < kWidth; ++c) {
+#pragma unroll
+        for (int h = 0; h < 2; ++h) {
+          if (top + h < count_ && p + c <= top + h)
+            store_pack(mine + block_offset(rows[h], columns[c]), sums[h][c]);
+        }
+      }
+    }
+  }
+
+  T* blocks_;
+  Real<T>* inverses_;
+  int n_;
+  int count_;  ///< Block rows.
+  int warp_;
+};
+
+}  // namespace bd::cuda
