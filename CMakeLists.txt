@@ -46,12 +46,28 @@ if(BD_WITH_CUDA)
   find_package(CUDAToolkit 12.0 REQUIRED)
 endif()
 
-add_subdirectory(lib)
-add_subdirectory(cuda)
-
+include(GNUInstallDirs)
+# An installed library keeps finding a LAPACK that lies outside the system's folders.
+if(NOT DEFINED CMAKE_INSTALL_RPATH_USE_LINK_PATH)
+  set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
 if(BD_BUILD_TESTS)
   enable_testing()
+endif()
+
+add_subdirectory(lib)
+add_subdirectory(cuda)
+if(BD_WITH_CUDA)
+  # cuSOLVER is opened on first use, so no link line tells the loader where the toolkit is.
+  set_property(TARGET bdsolve APPEND PROPERTY BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
+  set_property(TARGET bdsolve APPEND PROPERTY INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR})
+endif()
+add_subdirectory(pkgconfig)
+add_subdirectory(docs/examples)
+
+if(BD_BUILD_TESTS)
   add_subdirectory(tests)
+  add_subdirectory(tests/install)
 endif()
 if(BD_BUILD_BENCH)
   add_subdirectory(tests/bench)
