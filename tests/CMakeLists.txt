@@ -1,0 +1,38 @@
+find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(bdsolve_harness STATIC support/harness.cpp)
+target_include_directories(bdsolve_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} PRIVATE ${CMOCKA_INCLUDE_DIR})
+target_link_libraries(bdsolve_harness PUBLIC bdsolve_plans Threads::Threads PRIVATE ${CMOCKA_LIBRARY})
+
+# Inputs, residuals and reference results, from the LAPACK that the host back end uses.
+add_library(bdsolve_reference STATIC support/accuracy.cpp support/generators.cpp support/lapack.cpp
+            support/residuals.cpp)
+target_link_libraries(bdsolve_reference PUBLIC bdsolve_harness PRIVATE bdsolve_host)
+
+file(GLOB suite_cases CONFIGURE_DEPENDS api/*.cpp numerics/*.cpp)
+file(GLOB unit_cases CONFIGURE_DEPENDS unit/*.cpp)
+# The cases only drive loops that are compiled elsewhere, so optimising them would only lengthen the build.
+set_source_files_properties(${suite_cases} PROPERTIES COMPILE_OPTIONS -O1)
+
+add_executable(bdsolve_tests ${suite_cases} support/arguments.cpp support/job.cpp support/main.cpp
+               support/memory.cpp support/routine_jobs.cpp support/shapes.cpp support/stored_batch.cpp
+               support/variants.cpp)
+target_link_libraries(bdsolve_tests PRIVATE bdsolve_reference bdsolve)
+if(BD_WITH_CUDA)
+  target_compile_definitions(bdsolve_tests PRIVATE BD_WITH_CUDA)
+  target_link_libraries(bdsolve_tests PRIVATE CUDA::cudart_static)
+endif()
+
+add_executable(bdsolve_unit_tests ${unit_cases} support/unit_main.cpp)
+target_link_libraries(bdsolve_unit_tests PRIVATE bdsolve_reference)
+
+# CTest asks each program for its tests when it starts.
+set(discovery "include(\"${CMAKE_CURRENT_SOURCE_DIR}/discover.cmake\")\n")
+string(APPEND discovery "discover_tests(host \"$<TARGET_FILE:bdsolve_tests>\" host)\n")
+if(BD_WITH_CUDA)
+  string(APPEND discovery "discover_tests(cuda \"$<TARGET_FILE:bdsolve_tests>\" cuda)\n")
+endif()
+file(GENERATE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/discovery.cmake CONTENT "${discovery}")
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/discovery.cmake)

@@ -1,0 +1,101 @@
+#include "support/job.hpp"
+
+namespace bd::test {
+
+std::string Job::describe(const Variant& variant) const {
+  const Arguments call = arguments();
+  return text("[", variant.name(), ": ", variant.plan_for(call.shape), "] ", call.describe(),
+              " offset=", layout_.offset, task_.mode == BD_MATH_FAST ? " fast" : " default");
+}
+
+size_t Job::workspace_bytes(bdHandle_t handle) const {
+  size_t bytes = 0;
+  require_success(arguments().query(handle, &bytes), handle, "sizing " + arguments().describe());
+  return bytes;
+}
+
+void Job::upload() {
+  for (const Region* region : regions()) region->upload();
+}
+
+void Job::download() {
+  for (Region* region : regions()) region->download();
+}
+
+bool Job::untouched() {
+  download();
+  const std::vector<Region*> all = regions();
+  return std::all_of(all.begin(), all.end(), [](const Region* r) { return r->before == r->after; });
+}
+
+bdStatus_t Job::enqueue(bdHandle_t handle, void* work, size_t work_bytes) const {
+  Arguments call = arguments();
+  bdSetMathMode(handle, task_.mode);
+  if (work == nullptr || task_.routine == Routine::syevd) {
+    call.work = work;
+    call.work_bytes = work_bytes;
+    return call.call(handle);
+  }
+  bdStatus_t status = bdSetWorkspace(handle, work, work_bytes);
+  if (status == BD_STATUS_SUCCESS) status = call.call(handle);
+  bdSetWorkspace(handle, nullptr, 0);
+  return status;
+}
+
+void Job::finish(bdStatus_t status, bdHandle_t handle, const Variant& variant,
+                 const std::string& circumstances) {
+  const std::string call = describe(variant) + circumstances;
+  expect_in(variant.name(), status == BD_STATUS_SUCCESS, call, ": ", bdGetStatusString(status), ", ",
+            bdGetLastErrorMessage(handle));
+  require_success(bdSynchronize(handle), handle, call);
+  download();
+  if (status == BD_STATUS_SUCCESS) verify(variant, circumstances);
+}
+
+void Job::run(const Variant& variant) {
+  set_activity(describe(variant));
+  bdHandle_t handle = shared_handle(variant);
+  upload();
+  const size_t bytes = layout_.lend_workspace ? workspace_bytes(handle) : 0;
+  if (bytes == 0) {
+    finish(enqueue(handle), handle, variant);
+    return;
+  }
+  const GuardedWorkspace work(bytes, layout_.offset, 0xFF);
+  finish(enqueue(handle, work.data(), bytes), handle, variant, " workspace=0xFF");
+  expect_in(variant.name(), work.guards_intact(), describe(variant), ": wrote outside the workspace");
+}
+
+void Job::run_all_variants() {
+  for (const Variant& variant : variants()) run(variant);
+}
+
+void Job::expect_digests(const std::vector<uint64_t>& expected, const Variant& variant,
+                         const std::string& circumstances) const {
+  const std::vector<uint64_t> actual = digests();
+  const auto differing = std::mismatch(actual.begin(), actual.end(), expected.begin()).first;
+  expect_in(variant.name(), differing == actual.end(), describe(variant), ": the bits of matrix ",
+            differing - actual.begin(), " differ ", circumstances);
+}
+
+template <class T>
+Samples<T> typical_samples(Routine routine, int n, int batch, uint64_t seed) {
+  const int count = std::min(batch, std::clamp(1200 / n, 2, 13));
+  Random random(seed * 100003 + n);
+  Samples<T> distinct;
+  for (int k = 0; k < count; ++k) {
+    if (routine == Routine::syevd) {
+      const double last = k % 2 == 0 ? 0.1 : 0.01;
+      distinct.push_back(sample<T>(k % 2 == 0 ? "dense" : "graded",
+                                   scaled_both_sides(symmetric_normal(n, random), geometric(n, last))));
+    } else {
+      distinct.push_back(sample<T>("covariance", covariance(n, random)));
+    }
+  }
+  return repeated(distinct, batch);
+}
+
+template Samples<float> typical_samples(Routine, int, int, uint64_t);
+template Samples<double> typical_samples(Routine, int, int, uint64_t);
+
+}  // namespace bd::test
