@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "accuracy.hpp"
 #include "by_type.hpp"
 #include "plan/plan.hpp"
 
@@ -101,6 +102,27 @@ void LibraryCall::require(bdStatus_t status) const {
   const std::string message = bdGetLastErrorMessage(handle_.get());
   if (status == BD_STATUS_NOT_SUPPORTED && variant_.plan != "auto") throw DoesNotFit(message);
   throw std::runtime_error(bdGetStatusString(status) + (": " + message));
+}
+
+void complete_input(const Workload& workload, bool checked) {
+  Case problem = workload.problem;
+  if (problem.routine == Routine::kPotrs) {
+    problem.routine = Routine::kPotrf;
+    const Buffer info(problem.batch * sizeof(int));
+    const LibraryCall factor(workload, problem, {}, info.data<int>());
+    workload.work.assign(workload.a);
+    factor();
+    mirror_work(workload);
+    check(cudaStreamSynchronize(stream()), "factoring the input");
+  } else if (!problem.vectors && checked) {
+    problem.vectors = true;
+    const LibraryCall diagonalise(workload, problem, {}, workload.info.data<int>());
+    workload.restore();
+    diagonalise();
+    const std::string wrong = fault(problem, false, measure_accuracy(workload, false, true));
+    if (!wrong.empty()) throw std::runtime_error("the reference result, with vectors, is wrong: " + wrong);
+    workload.b.assign(workload.x);
+  }
 }
 
 std::vector<std::string> plan_names(Routine routine) {

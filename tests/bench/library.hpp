@@ -43,6 +43,11 @@ class LibraryCall {
   std::unique_ptr<bdContext, Destroy> handle_;
 };
 
+/// A solve needs the factor, and eigenvalues alone need trusted ones to be compared with. The library's
+/// default plan supplies both: a bad factor shows in the solve's residual, and the eigenvalues come with
+/// vectors that prove them.
+void complete_input(const Workload& workload, bool checked);
+
 std::vector<std::string> plan_names(Routine routine);
 
 }  // namespace bench

@@ -14,30 +14,6 @@ namespace {
 
 enum ExitStatus : uint8_t { kRight, kWrong, kBadUsage, kNoGpu };
 
-/// A solve needs the factor, and eigenvalues alone need trusted ones to be compared with. The library's
-/// default plan supplies both: a bad factor shows in the solve's residual, and the eigenvalues come with
-/// vectors that prove them.
-void complete_input(const Workload& workload, bool checked) {
-  Case problem = workload.problem;
-  if (problem.routine == Routine::kPotrs) {
-    problem.routine = Routine::kPotrf;
-    const Buffer info(problem.batch * sizeof(int));
-    const LibraryCall factor(workload, problem, {}, info.data<int>());
-    workload.work.assign(workload.a);
-    factor();
-    mirror_work(workload);
-    check(cudaStreamSynchronize(stream()), "factoring the input");
-  } else if (!problem.vectors && checked) {
-    problem.vectors = true;
-    const LibraryCall diagonalise(workload, problem, {}, workload.info.data<int>());
-    workload.restore();
-    diagonalise();
-    const std::string wrong = fault(problem, false, measure_accuracy(workload, false, true));
-    if (!wrong.empty()) throw std::runtime_error("the reference result, with vectors, is wrong: " + wrong);
-    workload.b.assign(workload.x);
-  }
-}
-
 void profile(const Workload& workload, const LibraryCall& call) {
   workload.restore();
   empty_cache();

@@ -130,7 +130,9 @@ def markdown(cells: list[list[str]], rows: list[Row]) -> str:
 
 
 def vendor_table(found: dict[str, Row]) -> str:
-    cells = [["Batch x n", "libbdsolve, µs", "cuSOLVER, µs", "Speed-up", "Error", "cuSOLVER's error", "Route"]]
+    cells = [
+        ["Batch x n", "libbdsolve, µs", "cuSOLVER, µs", "Speed-up", "Error", "cuSOLVER's error", "Route"]
+    ]
     for name, row in found.items():
         theirs = time_of(row, "vendor_us")
         times = [show_our_time(row), show_time(theirs), show_ratio(theirs, time_of(row))]
