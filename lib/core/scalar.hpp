@@ -11,9 +11,12 @@
 #endif
 
 #ifdef __CUDA_ARCH__
+#define BD_PRAGMA(text) _Pragma(#text)
 #define BD_UNROLL _Pragma("unroll")
+#define BD_UNROLL_BY(count) BD_PRAGMA(unroll count)
 #else
 #define BD_UNROLL
+#define BD_UNROLL_BY(count)
 #endif
 
 namespace bd {
