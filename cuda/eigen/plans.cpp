@@ -3,24 +3,48 @@
 namespace bd::cuda {
 namespace {
 
-bool always(const Shape& /*shape*/, const DeviceFacts& /*device*/) { return true; }
+template <int kMaxOrder>
+bool up_to(const Shape& shape, const DeviceFacts& /*device*/) {
+  return shape.n <= kMaxOrder;
+}
 
 }  // namespace
 
 const PlanTable& syevd_plans() {
   static const PlanTable table{"syevd",
-                               {{"cusolver", kSyevdCusolver, 0, always}},
                                {
+                                   {"thread", kSyevdThread, 0, up_to<kJacobiMaxOrder>},
+                                   {"columns", kSyevdColumns, 0, up_to<kColumnsMaxOrder>},
+                                   {"cusolver", kSyevdCusolver, 0, up_to<kAny>},
+                               },
+                               {
+                                   {Scalar::real32, kJacobiMaxOrder, kAny, "thread"},
+                                   {Scalar::real32, kColumnsMaxOrder, kAny, "columns"},
                                    {Scalar::real32, kAny, kAny, "cusolver"},
+                                   {Scalar::real64, kJacobiMaxOrder, kAny, "thread"},
+                                   {Scalar::real64, kColumnsMaxOrder, kAny, "columns"},
                                    {Scalar::real64, kAny, kAny, "cusolver"},
                                }};
   return table;
 }
 
-size_t workspace_bytes(const Plan& /*plan*/, const SyevdProblem& problem, const DeviceFacts& /*device*/) {
+int matrices_per_block(int n, int batch, size_t shared_bytes_each, const DeviceFacts& device) {
+  constexpr int kLanes = 32;
+  const auto fill = [n](int count) { return 100 * count * n / (ceil_div(count * n, kLanes) * kLanes); };
+  const int most = std::min({kColumnsMaxThreads / n, ceil_div(batch, device.multiprocessors),
+                             static_cast<int>(device.shared_bytes_per_block / 3 / shared_bytes_each)});
+  int best = 1;
+  for (int count = 2; count <= most; ++count) {
+    if (fill(count) > fill(best) + 5) best = count;
+  }
+  return best;
+}
+
+size_t workspace_bytes(const Plan& plan, const SyevdProblem& problem, const DeviceFacts& /*device*/) {
   Arena arena;
-  with_scalar(problem.type,
-              [&](auto zero) { CusolverLayout<decltype(zero)>(arena, problem.n, problem.batch); });
+  with_scalar(problem.type, [&](auto zero) {
+    if (plan.family == kSyevdCusolver) CusolverLayout<decltype(zero)>(arena, problem.n, problem.batch);
+  });
   return arena.bytes();
 }
 
