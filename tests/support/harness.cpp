@@ -40,7 +40,7 @@ Runs the tests whose name, or a leading part of it, matches a glob, such as potr
   --queue FOLDER   share the tests with other processes that name the same, at first empty, folder
 Exit status: 0 passed, 1 failed, 77 all skipped.
 BDSOLVE_TEST_DATA names the folder of public matrices; BDSOLVE_TEST_ALL_SIZES=1 runs the large ones on the host
-too. BDSOLVE_TEST_DRAWS and BDSOLVE_TEST_SEED steer the property tests.
+too. The random tests make BDSOLVE_TEST_DRAWS draws, starting at number BDSOLVE_TEST_SEED.
 )";
 
 struct Test {

@@ -52,17 +52,17 @@ void Job::finish(bdStatus_t status, bdHandle_t handle, const Variant& variant,
   if (status == BD_STATUS_SUCCESS) verify(variant, circumstances);
 }
 
-void Job::run(const Variant& variant) {
-  set_activity(describe(variant));
+void Job::run(const Variant& variant, const std::string& circumstances) {
+  set_activity(describe(variant) + circumstances);
   bdHandle_t handle = shared_handle(variant);
   upload();
   const size_t bytes = layout_.lend_workspace ? workspace_bytes(handle) : 0;
   if (bytes == 0) {
-    finish(enqueue(handle), handle, variant);
+    finish(enqueue(handle), handle, variant, circumstances);
     return;
   }
   const GuardedWorkspace work(bytes, layout_.offset, 0xFF);
-  finish(enqueue(handle, work.data(), bytes), handle, variant, " workspace=0xFF");
+  finish(enqueue(handle, work.data(), bytes), handle, variant, circumstances + " workspace=0xFF");
   expect_in(variant.name(), work.guards_intact(), describe(variant), ": wrote outside the workspace");
 }
 

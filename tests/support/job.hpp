@@ -57,7 +57,7 @@ class Job {
               const std::string& circumstances = "");
 
   /// Uploads, enqueues and finishes.
-  void run(const Variant& variant);
+  void run(const Variant& variant, const std::string& circumstances = "");
   void run_all_variants();
 
   /// Checks that the last results have the bits of earlier ones.

@@ -12,6 +12,7 @@ namespace bd::test {
 enum class Routine { potrf, potrs, syevd };
 
 constexpr std::array<Routine, 3> kRoutines{Routine::potrf, Routine::potrs, Routine::syevd};
+inline constexpr std::array kScalars{Scalar::real32, Scalar::real64};
 
 inline const cuda::PlanTable& plans_of(Routine routine) {
   if (routine == Routine::potrf) return cuda::potrf_plans();

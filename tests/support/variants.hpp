@@ -28,6 +28,7 @@ struct Variant {
   const cuda::Plan* forced = nullptr;
   bool portable = false;
 
+  [[nodiscard]] bool is_table() const { return forced == nullptr && !portable; }
   [[nodiscard]] std::string name() const;
 
   /// The plan that serves `shape`: "host" on the host, and empty if the forced one does not fit.

@@ -1,0 +1,48 @@
+// LAPACK's own matrix types, and the kinds of input on which GPU solvers are known to fail.
+#include "support/families.hpp"
+#include "support/recipes.hpp"
+
+namespace bd::test {
+namespace {
+
+template <class T>
+void check_catalogue(Routine routine, Catalogue catalogue, int n) {
+  const Samples<T> samples = cook_all<T>(catalogue, n);
+  check_batch({routine}, samples, n <= 160 && !options().small ? 2 : 1, n);
+  if (routine == Routine::syevd)
+    check_batch({routine, BD_MATH_DEFAULT, BD_EIG_MODE_NOVECTOR}, samples, 1, n + 1);
+  if (routine == Routine::potrs)
+    check_batch({routine, BD_MATH_DEFAULT, BD_EIG_MODE_VECTOR, 15}, samples, 1, n);
+  if (catalogue == benchmark_spectra && distinct_modes(Entries<T>::type).size() > 1) {
+    check_batch({routine, BD_MATH_FAST}, samples, 1, n);
+    check_batch({routine, BD_MATH_FAST, BD_EIG_MODE_NOVECTOR}, samples, 1, n + 1);
+  }
+}
+
+void add_catalogue(Routine routine, const char* kind, Catalogue catalogue, int largest) {
+  add_family_tests(routine, kind, largest,
+                   [=](auto zero, int n) { check_catalogue<decltype(zero)>(routine, catalogue, n); });
+}
+
+void check_large_covariance(int n) {
+  if (options().small) skip_test("too large for --small");
+  Random random(n);
+  check_batch({Routine::potrf}, Samples<float>{sample<float>("RBF covariance", rbf_covariance(n, random))}, 1,
+              n);
+}
+
+const Registration registration([] {
+  add_catalogue(Routine::potrf, "lapack", lapack_definite_types, 520);
+  add_catalogue(Routine::potrs, "lapack", lapack_definite_types, 520);
+  add_catalogue(Routine::syevd, "lapack", lapack_symmetric_types, 520);
+  add_catalogue(Routine::potrf, "hard", hard_definite_matrices, 1100);
+  add_catalogue(Routine::syevd, "hard", hard_spectra, 1100);
+  add_catalogue(Routine::syevd, "spectra", benchmark_spectra, 1100);
+  for (const int n : {2049, 4096}) {
+    add_test(
+        text("potrf/hard/s/large/", n), [=] { check_large_covariance(n); }, kSlow);
+  }
+});
+
+}  // namespace
+}  // namespace bd::test

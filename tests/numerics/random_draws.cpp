@@ -1,0 +1,110 @@
+// Calls drawn at random. Draw k depends on k alone, so BDSOLVE_TEST_SEED=k BDSOLVE_TEST_DRAWS=1 repeats it.
+#include "core/environment.hpp"
+#include "support/families.hpp"
+#include "support/recipes.hpp"
+
+namespace bd::test {
+namespace {
+
+uint64_t environment_number(const char* name, uint64_t otherwise) {
+  const std::string value = environment_text(name);
+  return value.empty() ? otherwise : std::stoull(value);
+}
+
+/// The larger the order, the rarer, so that each range takes about the same time.
+int draw_order(Random& random) {
+  const int lot = random.below(options().small ? 850 : (on_cuda() ? 1000 : 980));
+  if (lot < 550) return random.between(1, 34);
+  if (lot < 880) return random.between(35, 130);
+  if (lot < 980) return random.between(131, 300);
+  return lot < 997 ? random.between(301, 700) : random.between(701, 1300);
+}
+
+int log_uniform(int most, Random& random) { return static_cast<int>(std::pow(most + 1, random.uniform())); }
+
+Layout draw_layout(int n, Random& random) {
+  Layout layout;
+  layout.uplo = random.below(2);
+  layout.pointer_arrays = random.one_in(2);
+  layout.padding = random.one_in(2) ? 0 : (random.one_in(2) ? random.below(10) : 8 - n % 8);
+  layout.gap = random.one_in(2) ? 0 : random.between(-layout.padding, 9);
+  layout.offset = random.one_in(2) ? 0 : random.below(8);
+  layout.lend_workspace = random.one_in(2);
+  return layout;
+}
+
+Recipes menu(const Task& task, int n, const Precision& precision) {
+  const bool eigen = task.routine == Routine::syevd;
+  Recipes recipes = eigen ? benchmark_spectra(n, precision)
+                          : Recipes(4, {"covariance", [n](Random& random) { return covariance(n, random); }});
+  if (task.mode == BD_MATH_FAST) return recipes;
+  const auto add = [&](const Recipes& more) { recipes.insert(recipes.end(), more.begin(), more.end()); };
+  add(eigen ? lapack_symmetric_types(n, precision) : lapack_definite_types(n, precision));
+  if (task.routine != Routine::potrs)
+    add(eigen ? hard_spectra(n, precision) : hard_definite_matrices(n, precision));
+  return recipes;
+}
+
+template <class T>
+std::shared_ptr<Sample<T>> draw_sample(const Recipes& recipes, Routine routine, Random& random) {
+  Recipe recipe = recipes[random.below(static_cast<int>(recipes.size()))];
+  if (recipe.scale == 1 && !recipe.graded && random.one_in(2)) {
+    recipe.scale = std::pow(kPrecision<T>.most, random.uniform(-0.6, 0.6));
+    recipe.name += text(" times ", recipe.scale);
+  }
+  const auto made = cook<T>(recipe, random);
+  if (made->failing_pivot != 0 || !random.one_in(6)) return made;
+  const int row = random.below(made->a.rows);
+  if (routine == Routine::potrf && random.one_in(2)) return spoiled(*made, row, row, -recipe.scale);
+  return spoiled(*made, row, random.below(row + 1),
+                 random.one_in(2) ? std::nan("") : random.sign() * HUGE_VAL);
+}
+
+template <class T>
+void run_draw(Routine routine, uint64_t draw, Random& random) {
+  const int n = draw_order(random);
+  Task task{routine, random.one_in(4) ? BD_MATH_FAST : BD_MATH_DEFAULT};
+  if (routine == Routine::syevd && random.one_in(4)) task.jobz = BD_EIG_MODE_NOVECTOR;
+  if (routine == Routine::potrs) task.nrhs = log_uniform(150, random);
+  const int elements = on_cuda() && !options().small ? 600'000 : 40'000;
+  const int batch = log_uniform(std::clamp(elements / (n * std::max(n, task.nrhs)), 2, 5000), random);
+
+  const Recipes recipes = menu(task, n, kPrecision<T>);
+  Samples<T> distinct(std::min(batch, n <= 130 ? 4 : 2));
+  for (auto& one : distinct) one = draw_sample<T>(recipes, routine, random);
+  const auto job = make_job(task, repeated(distinct, batch), draw_layout(n, random));
+  const std::vector<Variant> variants = job->variants();
+  if (variants.empty()) return;
+  const int choice = random.one_in(2) ? 0 : random.below(static_cast<int>(variants.size()));
+  job->run(variants[choice], text(" draw=", draw));
+}
+
+/// Runs the draws that fall to one routine, type and part.
+template <class T>
+void run_draws(Routine routine, int part, int parts) {
+  const uint64_t first = environment_number("BDSOLVE_TEST_SEED", 0);
+  const uint64_t count = environment_number("BDSOLVE_TEST_DRAWS", options().small ? 120 : 1200);
+  bool any = false;
+  for (uint64_t draw = first; draw - first < count; ++draw) {
+    Random random(draw);
+    if (kRoutines.at(random.below(kRoutines.size())) != routine) continue;
+    if (kScalars.at(random.below(kScalars.size())) != Entries<T>::type) continue;
+    if (static_cast<int>(draw % parts) != part) continue;
+    run_draw<T>(routine, draw, random);
+    any = true;
+  }
+  if (!any) skip_test("no draw falls to this part");
+}
+
+const Registration registration([] {
+  for (const Routine routine : kRoutines) {
+    const int parts = !on_cuda() ? 1 : (routine == Routine::syevd ? 7 : 3);
+    for (int part = 0; part < parts; ++part) {
+      add_typed_tests(name_of(routine) + "/random", text(part),
+                      [=](auto zero) { run_draws<decltype(zero)>(routine, part, parts); });
+    }
+  }
+});
+
+}  // namespace
+}  // namespace bd::test
