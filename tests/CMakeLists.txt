@@ -12,15 +12,17 @@ add_library(bdsolve_reference STATIC support/accuracy.cpp support/generators.cpp
 target_link_libraries(bdsolve_reference PUBLIC bdsolve_harness PRIVATE bdsolve_host)
 
 file(GLOB suite_cases CONFIGURE_DEPENDS api/*.cpp numerics/*.cpp)
+file(GLOB gpu_cases CONFIGURE_DEPENDS gpu/*.cpp)
 file(GLOB unit_cases CONFIGURE_DEPENDS unit/*.cpp)
 # The cases only drive loops that are compiled elsewhere, so optimising them would only lengthen the build.
-set_source_files_properties(${suite_cases} PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(${suite_cases} ${gpu_cases} PROPERTIES COMPILE_OPTIONS -O1)
 
 add_executable(bdsolve_tests ${suite_cases} support/arguments.cpp support/families.cpp support/job.cpp
                support/main.cpp support/memory.cpp support/routine_jobs.cpp support/shapes.cpp support/stored_batch.cpp
-               support/variants.cpp)
+               support/stream.cpp support/variants.cpp)
 target_link_libraries(bdsolve_tests PRIVATE bdsolve_reference bdsolve)
 if(BD_WITH_CUDA)
+  target_sources(bdsolve_tests PRIVATE ${gpu_cases} support/gpu.cu)
   target_compile_definitions(bdsolve_tests PRIVATE BD_WITH_CUDA)
   target_link_libraries(bdsolve_tests PRIVATE CUDA::cudart_static)
 endif()
@@ -28,9 +30,13 @@ endif()
 add_executable(bdsolve_unit_tests ${unit_cases} support/unit_main.cpp)
 target_link_libraries(bdsolve_unit_tests PRIVATE bdsolve_reference)
 
+add_test(NAME exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh $<TARGET_FILE:bdsolve>
+                              ${PROJECT_SOURCE_DIR}/include)
+
 # CTest asks each program for its tests when it starts.
 set(discovery "include(\"${CMAKE_CURRENT_SOURCE_DIR}/discover.cmake\")\n")
 string(APPEND discovery "discover_tests(host \"$<TARGET_FILE:bdsolve_tests>\" host)\n")
+string(APPEND discovery "discover_tests(unit \"$<TARGET_FILE:bdsolve_unit_tests>\")\n")
 if(BD_WITH_CUDA)
   string(APPEND discovery "discover_tests(cuda \"$<TARGET_FILE:bdsolve_tests>\" cuda)\n")
 endif()

@@ -32,6 +32,9 @@ void check_shape(const Shape& shape, bdFillMode_t uplo) {
   }
   check_count("n", shape.n);
   check_count("batch", shape.batch);
+  if (int64_t{shape.n} * shape.n > static_cast<int64_t>(PTRDIFF_MAX / size_of(shape.type))) {
+    reject("n", shape.n, "is too large: one matrix overflows the address space");
+  }
 }
 
 void check_stride(const Operand& operand, const OperandRules& rules, const Shape& shape, int64_t length) {
@@ -55,7 +58,8 @@ void check_operand(const Operand& operand, const OperandRules& rules, const Shap
   const int64_t length =
       shape.n > 0 && rules.columns > 0 ? int64_t{rules.columns - 1} * operand.ld + shape.n : 0;
   if (length > static_cast<int64_t>(PTRDIFF_MAX / size_of(shape.type))) {
-    reject("n", shape.n, std::string("is too large: ") + rules.name + " overflows the address space");
+    reject(rules.ld_name, operand.ld,
+           std::string("is too large: ") + rules.name + " overflows the address space");
   }
   if (!operand.is_pointer_array) check_stride(operand, rules, shape, length);
   if (touched) {

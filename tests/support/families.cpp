@@ -5,7 +5,7 @@ namespace bd::test {
 void add_tests_by_order(Routine routine, const std::string& kind, int largest,
                         const std::function<void(Scalar, int)>& body, unsigned traits) {
   // The host has one route for all large orders, and takes seconds on each.
-  constexpr int kLargestOnHost = 300;
+  constexpr int kLargestOnHost = 520;
   if (!on_cuda()) largest = std::min(largest, kLargestOnHost);
   for (const auto& range : {std::pair{1, 34}, {35, 160}, {161, 400}, {401, 1200}}) {
     if (range.first > largest) break;

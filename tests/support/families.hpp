@@ -8,7 +8,7 @@ namespace bd::test {
 
 /// Adds ROUTINE/KIND/TYPE/RANGE, which calls `body` for the family orders in that range, up to `largest`.
 void add_tests_by_order(Routine routine, const std::string& kind, int largest,
-                        const std::function<void(Scalar, int)>& body, unsigned traits);
+                        const std::function<void(Scalar, int)>& body, unsigned traits = 0);
 
 /// `body` gets a zero of the type, and the order.
 template <class Body>

@@ -6,6 +6,7 @@
 #include <string>
 #include <unordered_set>
 
+#include "core/scalar.hpp"
 #include "support/generators.hpp"
 
 namespace bd::test {

@@ -1,0 +1,146 @@
+// The plan tables of every routine, on the GPUs that the library supports.
+#include <set>
+
+#include "cholesky/plans.hpp"
+#include "eigen/plans.hpp"
+#include "support/bounds.hpp"
+#include "support/variants.hpp"
+
+namespace bd::test {
+namespace {
+
+using cuda::DeviceFacts;
+using cuda::kAny;
+
+constexpr std::array kDevices{kH100,
+                              cuda::portable(kH100),
+                              DeviceFacts{108, size_t{163} * 1024, false},
+                              DeviceFacts{20, cuda::kPortableSharedBytes, false},
+                              DeviceFacts{16, size_t{227} * 1024, true},
+                              DeviceFacts{148, size_t{227} * 1024, false}};
+
+void check_table(Routine routine) {
+  const cuda::PlanTable& table = plans_of(routine);
+  std::set<std::string> names;
+  for (const cuda::Plan& plan : table.plans) {
+    expect(names.insert(plan.name).second, "two plans are named ", plan.name);
+    BD_EXPECT(cuda::forced_plan(table, text(table.routine, "=", plan.name)) == &plan);
+  }
+  for (const cuda::TuningRow& row : table.rows) {
+    expect(names.count(row.plan) == 1, "a row names the unknown plan ", row.plan);
+  }
+  for (const DeviceFacts& device : kDevices) {
+    for (const Scalar type : kScalars) {
+      for (int n = 1; n <= 100'000; n += n < 1100 ? 1 : n / 10) {
+        for (const int batch : {1, 100, 10'000, INT_MAX}) {
+          const Shape shape{type, n, batch};
+          BD_EXPECT(cuda::choose_plan(table, shape, device).fits(shape, device));
+        }
+      }
+    }
+  }
+}
+
+size_t workspace_of(Routine routine, const Shape& shape, const DeviceFacts& device) {
+  const cuda::Plan& plan = cuda::choose_plan(plans_of(routine), shape, device);
+  if (routine == Routine::potrf)
+    return workspace_bytes(plan, PotrfProblem{shape, BD_FILL_MODE_LOWER}, device);
+  if (routine == Routine::potrs)
+    return workspace_bytes(plan, PotrsProblem{shape, BD_FILL_MODE_LOWER, 1}, device);
+  return workspace_bytes(plan, SyevdProblem{shape, BD_EIG_MODE_VECTOR, BD_FILL_MODE_LOWER}, device);
+}
+
+void check_bounds(Routine routine) {
+  for (const DeviceFacts& device : kDevices) {
+    for (const Scalar type : kScalars) {
+      expect_bounded_workspace(
+          routine, type, [&](const Shape& shape) { return workspace_of(routine, shape, device); },
+          [&](const Shape& shape) {
+            return !is_vendor_plan(cuda::choose_plan(plans_of(routine), shape, device).name);
+          });
+    }
+  }
+}
+
+bdStatus_t status_of(const std::function<void()>& body) {
+  try {
+    body();
+  } catch (const Error& error) {
+    return error.status();
+  }
+  return BD_STATUS_SUCCESS;
+}
+
+void check_choice() {
+  constexpr Scalar S = Scalar::real32;
+  const auto on_hopper = [](const Shape&, const DeviceFacts& device) { return device.hopper; };
+  const auto anywhere = [](const Shape&, const DeviceFacts&) { return true; };
+  const cuda::PlanTable table{
+      "potrf",
+      {{"few", 0, 0, anywhere}, {"hopper", 1, 0, on_hopper}, {"general", 2, 0, anywhere}},
+      {{S, 64, 132, "few"}, {S, 128, kAny, "hopper"}, {S, kAny, kAny, "general"}}};
+  const auto name = [&](int n, int batch, const DeviceFacts& device) {
+    return std::string(cuda::choose_plan(table, {S, n, batch}, device).name);
+  };
+  BD_EXPECT(name(64, 132, kH100) == "few" && name(65, 132, kH100) == "hopper" &&
+            name(64, 133, kH100) == "hopper");
+  BD_EXPECT(name(129, 1, kH100) == "general" && name(128, 1, cuda::portable(kH100)) == "general");
+  const DeviceFacts half{66, kH100.shared_bytes_per_block, true};
+  BD_EXPECT(name(64, 66, half) == "few" && name(64, 67, half) == "hopper");
+
+  const cuda::Plan* forced = &table.plans[1];
+  BD_EXPECT(&cuda::choose_plan(table, {S, 1, 1}, kH100, forced) == forced);
+  BD_EXPECT(status_of([&] {
+              cuda::choose_plan(table, {S, 1, 1}, cuda::portable(kH100), forced);
+            }) == BD_STATUS_NOT_SUPPORTED);
+}
+
+void check_requests() {
+  const cuda::PlanTable& potrf = cuda::potrf_plans();
+  const cuda::PlanTable& potrs = cuda::potrs_plans();
+  const std::string both = text("potrf=", potrf.plans.back().name, ",potrs=", potrs.plans[0].name);
+  BD_EXPECT(cuda::forced_plan(potrf, both) == &potrf.plans.back());
+  BD_EXPECT(cuda::forced_plan(potrs, both) == potrs.plans.data());
+  BD_EXPECT(cuda::forced_plan(cuda::syevd_plans(), both) == nullptr &&
+            cuda::forced_plan(potrf, "") == nullptr);
+  for (const char* bad : {"potrf", "potrf=", "=lanes", "getrf=lanes", "syevd=no_such_plan"}) {
+    expect_equal(status_of([&] { cuda::forced_plan(potrf, bad); }), BD_STATUS_INVALID_VALUE, "the status of ",
+                 bad);
+  }
+}
+
+void check_arena() {
+  Arena counter;
+  BD_EXPECT(counter.take<double>(0) == nullptr && counter.bytes() == 0);
+  const auto lay_out = [](Arena& arena) {
+    return std::array{arena.take<char>(1), arena.take<char>(256), arena.take<char>(257),
+                      arena.take<char>(512)};
+  };
+  BD_EXPECT(lay_out(counter) == std::array<char*, 4>{});
+  std::vector<char> memory(counter.bytes() + Arena::kAlignment);
+  for (size_t offset = 0; offset < Arena::kAlignment; ++offset) {
+    char* const start = &memory[offset];
+    Arena arena(start);
+    const auto piece = lay_out(arena);
+    BD_EXPECT(arena.bytes() == counter.bytes() && piece[0] >= start &&
+              piece[3] + 512 <= start + counter.bytes());
+    BD_EXPECT(piece[1] >= piece[0] + 1 && piece[2] >= piece[1] + 256 && piece[3] >= piece[2] + 257);
+    for (const char* p : piece) BD_EXPECT(reinterpret_cast<uintptr_t>(p) % Arena::kAlignment == 0);
+  }
+  BD_EXPECT(status_of([] { Arena().take<double>(SIZE_MAX / 4); }) == BD_STATUS_INVALID_VALUE);
+  counter.take<char>(PTRDIFF_MAX / 2);
+  BD_EXPECT(status_of([&] { counter.take<char>(PTRDIFF_MAX / 2); }) == BD_STATUS_INVALID_VALUE);
+}
+
+const Registration registration([] {
+  for (const Routine routine : kRoutines) {
+    add_test("plans/table/" + name_of(routine), [=] { check_table(routine); });
+    add_test("plans/workspace/" + name_of(routine), [=] { check_bounds(routine); });
+  }
+  add_test("plans/choice", check_choice);
+  add_test("plans/requests", check_requests);
+  add_test("plans/arena", check_arena);
+});
+
+}  // namespace
+}  // namespace bd::test
