@@ -41,7 +41,7 @@ mapfile -t exclusive < <(grep '^exclusive/' <<<"$names")
 ((${#exclusive[@]} == 0)) || [[ $* == *--small* ]] || run "$work/exclusive.log" "${exclusive[@]}"
 
 find "$work" -name '*.log' -exec cat {} + >"$work/all"
-grep -vE '^(\[|RESULT |SKIPPED )|COMPUTE-SANITIZER$|SUMMARY: 0 |^ *$' "$work/all" | cut -c1-330 | head -"${SUITE_LINES:-60}"
+grep -vE '^(\[|RESULT |SKIPPED )|COMPUTE-SANITIZER$|SUMMARY: 0 |^ *$|SKIPPED TEST' "$work/all" | cut -c1-330 | head -"${SUITE_LINES:-60}"
 grep '^RESULT' "$work/all" | sort -rnk3 | awk 'NR <= 4 { printf "%s %s s, ", $4, $3 } END { print "are the slowest" }'
 grep '^RESULT failed' "$work/all" | cut -d' ' -f4 | sort | xargs -r echo failed:
 passed=$(grep -c '^RESULT passed' "$work/all")
