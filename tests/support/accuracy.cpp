@@ -82,6 +82,7 @@ std::string disorder(const Matrix<T>& w) {
 
 template <class T>
 double lapack_eigen_ratio(Sample<T>& sample, const char* which) {
+  if (sample.coherent) return HUGE_VAL;
   if (sample.lapack_ratios.count(which) == 0) {
     Matrix<T> q = sample.a;
     const Matrix<T> w = Lapack<T>::diagonalise(q, true);
@@ -170,6 +171,7 @@ std::string Accuracy<T>::of_eigenvalues(Sample<T>& sample, const Matrix<T>& w, b
     sample.eigenvalues = reference_eigenvalues(sample.a);
   }
   return judge<T>("eigenvalue", ratio(w), limits, fast, [&] {
+    if (sample.coherent) return HUGE_VAL;
     double& known = sample.lapack_ratios["eigenvalue"];
     if (known < 0) {
       Matrix<T> scratch = sample.a;

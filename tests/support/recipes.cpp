@@ -156,7 +156,7 @@ Recipes hard_spectra(int n, const Precision& precision) {
       {"two clusters", dense_drawing(n, [](int i, Random& r) { return 1 + i % 2 + r.uniform(0, 1e-6); })},
       {"glued Wilkinson", [=](Random&) { return glued_wilkinson(n, glue); }},
       {"rotated glued Wilkinson", [=](Random& random) { return rotated(glued_wilkinson(n, glue), random); }},
-      {"all ones", entrywise(n, [](int, int, Random&) { return 1; })},
+      {"all ones", entrywise(n, [](int, int, Random&) { return 1; }), 1, 0, false, true},
       {"second differences", entrywise(n, [](int i, int j, Random&) { return i == j ? 2 : -(i == j + 1); })},
       {"zero diagonal", entrywise(n, [](int i, int j, Random& r) { return i == j + 1 ? r.normal() : 0; })},
       {"blocks of five",

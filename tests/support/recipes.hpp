@@ -11,6 +11,7 @@ struct Recipe {
   double scale = 1;
   int failing_pivot = 0;
   bool graded = false;
+  bool coherent = false;
 };
 
 using Recipes = std::vector<Recipe>;
@@ -46,6 +47,7 @@ template <class T>
 std::shared_ptr<Sample<T>> cook(const Recipe& recipe, Random& random) {
   auto made = sample<T>(recipe.name, recipe.make(random), recipe.failing_pivot, recipe.scale);
   made->graded = recipe.graded;
+  made->coherent = recipe.coherent;
   return made;
 }
 

@@ -19,6 +19,10 @@ struct Sample {
   bool finite = true;      ///< Decides syevd's info.
   bool graded = false;     ///< Its factor must also be accurate relative to sqrt(a_ii a_jj).
   bool overflows = false;  ///< Some eigenvalue is too large for T.
+  /// Its entries are equal, so rounding errors add up or cancel all together. LAPACK's ratio then differs
+  /// over fourfold between its own two triangles and is no yardstick; the limits of LAPACK's suite still
+  /// hold.
+  bool coherent = false;
 
   // The rest fills up as results are checked, so that no reference work is done twice.
   std::unordered_set<uint64_t> accepted;  ///< Digests of results that have passed.
