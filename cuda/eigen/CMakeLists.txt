@@ -3,6 +3,8 @@ target_sources(bdsolve_plans PRIVATE plans.cpp)
 if(BD_WITH_CUDA)
   target_sources(bdsolve_cuda PRIVATE dispatch.cpp cusolver.cpp prepare.cu publish.cu)
   target_sources(bdsolve_cuda PRIVATE small/column_solver.cu small/thread_solver.cu)
+  target_sources(bdsolve_cuda PRIVATE finish.cpp back/apply.cu back/panels.cu tridiagonal/leaf_vectors.cu
+                 tridiagonal/merge_vectors.cu tridiagonal/order.cu tridiagonal/secular_tree.cu tridiagonal/sturm.cu)
   set_source_files_properties(cusolver.cpp TARGET_DIRECTORY bdsolve_cuda
                               PROPERTIES COMPILE_DEFINITIONS BD_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 endif()

@@ -1,0 +1,168 @@
+// The compact WY form of each panel of 128 real columns (reflectors.hpp), as one stream for the row product.
+// Panel p reaches p + 1 tiles of rows. It is stored as those tiles of V', then those of -Y.
+//
+// A block takes a panel. It packs V', and after a barrier streams that back to form G. G's upper blocks then
+// replace the product's ring in shared memory, and its diagonal blocks are replaced by the recurrence's
+// solution for the identity, with a barrier before and after each. From there each warp solves for its own
+// rows of Y.
+#include "eigen/back/reflectors.hpp"
+#include "eigen/finish_stages.hpp"
+#include "gemm/half_row_product.cuh"
+
+namespace bd::cuda {
+namespace {
+
+template <class R>
+struct Recurrence {
+  R blocks[kTileBlocks * (kTileBlocks + 1) / 2][kBlockElements];
+  R taus[kTileEdge];
+
+  __device__ __forceinline__ R* block(int row, int column) { return blocks[column * (column + 1) / 2 + row]; }
+};
+
+template <class Product, class R = typename Product::Element>
+class PanelBuilder {
+ public:
+  __device__ PanelBuilder(const FinishJob<R>& job, char* shared)
+      : job_(job),
+        shared_(shared),
+        matrix_(blockIdx.x % job.batch),
+        panel_(job.panel_count() - 1 - blockIdx.x / job.batch),
+        reflectors_(job.reflectors[matrix_]),
+        stream_(job.panels.tile(matrix_, panel_ * (panel_ + 1))) {}
+
+  __device__ __forceinline__ void run() const {
+    const int mine = panel_ * kTileEdge + threadIdx.x;
+    const R tau = threadIdx.x < kTileEdge && mine < job_.length() - job_.parts
+                      ? job_.taus[matrix_ * job_.length() + mine]
+                      : R{0};
+    Tile<R> tile{};
+    form_gram(tile);
+    __syncthreads();
+    if (threadIdx.x < kTileEdge) recurrence().taus[threadIdx.x] = tau;
+    set_up_recurrence(tile);
+#pragma unroll 1
+    for (int row = 0; row <= panel_; ++row) {
+      load_rows(tile, row);
+      solve(tile, stream_ + int64_t{panel_ + 1 + row} * kTileElements);
+    }
+  }
+
+ private:
+  __device__ Recurrence<R>& recurrence() const { return *reinterpret_cast<Recurrence<R>*>(shared_); }
+
+  __device__ __forceinline__ ReflectorColumn<R> column(int within) const {
+    return {reflectors_, job_.reflectors.ld, job_.tree.n(), job_.parts, panel_ * kTileEdge + within};
+  }
+
+  /// A block of V', at block `k` of V's rows.
+  static __device__ __forceinline__ Block<R> read(const ReflectorColumn<R>& column, int k) {
+    Block<R> block;
+    column.read(k * kBlockEdge + fragment_column(), block.at[0], block.at[1]);
+    return block;
+  }
+
+  __device__ __forceinline__ void form_gram(Tile<R>& gram) const {
+    const ReflectorColumn<R> top = column(tile_row(0)), bottom = column(tile_row(1));
+    const auto stack = [&](int k) { return Stack<R>{read(top, k), read(bottom, k)}; };
+#pragma unroll 1
+    for (int row = 0; row <= panel_; ++row) {
+      Tile<R> tile;
+#pragma unroll
+      for (int k = 0; k < kTileBlocks; ++k) set_stack(tile, k, stack(row * kTileBlocks + k));
+#pragma unroll
+      for (int k = 0; k < 2 * kTileBlocks; ++k) {
+        Product::pack(stream_ + int64_t{row} * kTileElements, tile_block_row(k % 2), k / 2,
+                      tile.blocks[k % 2][k / 2]);
+      }
+    }
+    Product::finish_packing();
+    __syncthreads();
+    Product(shared_, stream_, panel_ + 1).add(gram, panel_ + 1, stack);
+  }
+
+  /// Leaves right operands that take a block column of V to that of -Y, and add its share to the earlier
+  /// ones.
+  __device__ __forceinline__ void set_up_recurrence(const Tile<R>& gram) const {
+#pragma unroll
+    for (int k = 0; k < 2 * kTileBlocks; ++k) {
+      const int row = tile_block_row(k % 2);
+      if (row <= k / 2) store_block(recurrence().block(row, k / 2), gram.blocks[k % 2][k / 2]);
+    }
+    __syncthreads();
+    if (threadIdx.x < kTileEdge) {
+      const int block = threadIdx.x / kBlockEdge, row = threadIdx.x % kBlockEdge;
+      R* const corner = recurrence().block(block, block);
+      R y[kBlockEdge];
+#pragma unroll
+      for (int i = 0; i < kBlockEdge; ++i) y[i] = i == row ? -1 : 0;
+      solve_eight_columns(y, corner, recurrence().taus + block * kBlockEdge, job_.parts);
+      __syncwarp();
+#pragma unroll
+      for (int i = 0; i < kBlockEdge; ++i) corner[i * kBlockEdge + row] = y[i];
+    }
+    __syncthreads();
+  }
+
+  __device__ __forceinline__ void load_rows(Tile<R>& tile, int row) const {
+#pragma unroll
+    for (int k = 0; k < kTileBlocks; ++k) {
+      const ReflectorColumn<R> own = column(k * kBlockEdge + fragment_row());
+#pragma unroll
+      for (int h = 0; h < 2; ++h) tile.blocks[h][k] = read(own, row * kTileBlocks + tile_block_row(h));
+    }
+#pragma unroll
+    for (int k = 0; k < 2 * kTileBlocks; ++k)
+      tile.blocks[k % 2][k / 2] = transposed(tile.blocks[k % 2][k / 2]);
+  }
+
+  __device__ __forceinline__ void solve(Tile<R>& tile, R* to) const {
+    const auto right = [&](int row, int column) {
+      return Factor<R>(load_block(recurrence().block(row, column)));
+    };
+#pragma unroll
+    for (int p = kTileBlocks - 1; p >= 0; --p) {
+      Stack<R> y{};
+      multiply_add(y.top, y.bottom, Factor<R>(tile.blocks[0][p]), Factor<R>(tile.blocks[1][p]), right(p, p));
+      Product::pack(to, tile_block_row(0), p, y.top);
+      Product::pack(to, tile_block_row(1), p, y.bottom);
+      const Factor<R> top(y.top), bottom(y.bottom);
+#pragma unroll
+      for (int q = p - 1; q >= 0; --q)
+        multiply_add(tile.blocks[0][q], tile.blocks[1][q], top, bottom, right(q, p));
+    }
+  }
+
+  const FinishJob<R>& job_;
+  char* shared_;
+  int64_t matrix_;
+  int panel_;
+  const R* reflectors_;
+  R* stream_;
+};
+
+template <class Product>
+__global__ void __launch_bounds__(kTileThreads, 1)
+    build_panel(const __grid_constant__ FinishJob<typename Product::Element> job) {
+  if constexpr (Product::kCompiled)
+    PanelBuilder<Product>(job, held_in_register(dynamic_shared<char>())).run();
+}
+
+}  // namespace
+
+template <class R>
+void build_panels(const FinishJob<R>& job, const Queue& queue) {
+  with_row_product<R>(queue.device.hopper, [&](auto tag) {
+    using Product = typename decltype(tag)::Type;
+    static_assert(sizeof(Recurrence<R>) <= Product::kReusableBytes ||
+                  Product::kReusableBytes == Product::kSharedBytes);
+    const size_t bytes = std::max<size_t>(Product::kSharedBytes, sizeof(Recurrence<R>));
+    launch(build_panel<Product>, {dim3(job.batch * job.panel_count()), kTileThreads, bytes}, queue.stream,
+           job);
+  });
+}
+
+template void build_panels(const FinishJob<float>&, const Queue&);
+template void build_panels(const FinishJob<double>&, const Queue&);
+
+}  // namespace bd::cuda

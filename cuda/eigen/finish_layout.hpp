@@ -1,0 +1,85 @@
+// The workspace of the eigensolver's second half, for one chunk of the batch.
+#pragma once
+
+#include <algorithm>
+
+#include "core/workspace.hpp"
+#include "eigen/tridiagonal/merge.hpp"
+#include "eigen/tridiagonal/sturm.hpp"
+
+namespace bd::cuda {
+
+/// What the tree of secular equations works in and leaves behind. Arrays have the padded order a matrix, and
+/// `rows` and `columns` have it for each level.
+template <class R>
+struct Spectrum {
+  MergeArrays<R> arrays;
+  Pole<R>* rows;
+  Column<R>* columns;
+  R* values;  ///< Of the scaled matrix, in no order.
+
+  [[nodiscard]] static BD_HOST_DEVICE int64_t start(const MergeTree& tree, int64_t matrix, int level) {
+    return (matrix * tree.levels() + level - 1) * tree.padded();
+  }
+};
+
+/// The same number of 128 x 128 tiles for each matrix.
+template <class R>
+struct TileStore {
+  R* base;
+  int64_t tiles;
+
+  [[nodiscard]] BD_HOST_DEVICE R* tile(int64_t matrix, int64_t index) const {
+    return base + (matrix * tiles + index) * kTileElements;
+  }
+};
+
+/// The stages see only real numbers: a complex column is a real one of twice the length.
+template <class R>
+struct FinishScratch {
+  int parts = 1;  ///< Real numbers in a scalar.
+  SturmRow<R>* sturm_rows = nullptr;
+  Spectrum<R> spectrum{};
+  int* ranks = nullptr;  ///< Each eigenpair's place in the result.
+  // The last level writes `strips`, and the levels before it take turns backwards with `panels`.
+  TileStore<R> strips{};  ///< The tridiagonal matrix's eigenvectors, as back/strips.cuh has them.
+  TileStore<R> panels{};  ///< The reflectors' stream of back/panels.cu.
+  TileStore<R> spare{};   ///< One tile a strip.
+};
+
+template <class T>
+struct FinishLayout : FinishScratch<Real<T>> {
+  FinishLayout(Arena& arena, int n, int chunk, bool vectors) {
+    using R = Real<T>;
+    this->parts = kParts<T>;
+    if (!vectors) {
+      this->sturm_rows = arena.take<SturmRow<R>>(checked_product(n + size_t{1}, chunk));
+      return;
+    }
+    const MergeTree tree(n);
+    const int64_t strips = tree.tiles(), panels = ceil_div<int64_t>(int64_t{n} * kParts<T>, kTileEdge);
+    const auto store = [&](int64_t tiles) {
+      return TileStore<R>{arena.take<R>(checked_product(checked_product(tiles, kTileElements), chunk)),
+                          tiles};
+    };
+    this->strips = store(strips * strips * kParts<T>);
+    this->panels = store(panels * (panels + 1));
+    this->spare = store(strips);
+    const size_t indices = checked_product(strips * kTileEdge, chunk),
+                 records = checked_product(indices, tree.levels());
+    const size_t merged = strips > 1 ? indices : 0;
+    this->spectrum = {
+        {arena.take<Ends<R>>(merged), arena.take<R>(merged), arena.take<Pole<R>>(merged),
+         arena.take<Ends<R>>(merged), arena.take<Spacing<R>>(merged), arena.take<RankedRoot<R>>(merged)},
+        arena.take<Pole<R>>(records),
+        arena.take<Column<R>>(records),
+        arena.take<R>(indices)};
+    this->ranks = arena.take<int>(indices);
+  }
+
+ private:
+  template <class S>
+  static constexpr int kParts = sizeof(S) / sizeof(Real<S>);
+};
+
+}  // namespace bd::cuda

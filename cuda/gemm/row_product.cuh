@@ -1,0 +1,110 @@
+// Tile products whose left operand never passes through shared memory: each warp makes or loads its own 16
+// rows of it. The right operands are one stream of packed tiles, known in advance and so fetched far ahead.
+//
+// A *row product* (this one, half_row_product.cuh) is built by all eight warps on kSharedBytes of shared
+// memory and a stream, after a barrier. It has
+//   pack(tile, row, column, block)   writes one 8 x 8 block of a tile of the stream, and
+//   add(tile, count, left)           tile += A B', where B is the stream's next `count` tiles side by side
+//                                    and left(k) gives the warp's Stack in block column k of A.
+// Once the stream is used up, and after a barrier, the first kReusableBytes are the caller's again.
+//
+// This product uses warp-level fragments. A packed tile is its blocks, block column after block column, and a
+// ring of three stages takes 16 KiB a step. One barrier per step both publishes the stage that has landed and
+// frees the one that was read last.
+#pragma once
+
+#include "device/async_copy.cuh"
+#include "gemm/tile.cuh"
+
+namespace bd::cuda {
+
+/// A lane's share of 16 rows by 8 columns.
+template <class T>
+struct alignas(16) Stack {
+  Block<T> top, bottom;
+};
+
+template <class T>
+__device__ __forceinline__ Stack<T> stack_of(const Tile<T>& tile, int k) {
+  return {tile.blocks[0][k], tile.blocks[1][k]};
+}
+
+template <class T>
+__device__ __forceinline__ void set_stack(Tile<T>& tile, int k, const Stack<T>& stack) {
+  tile.blocks[0][k] = stack.top;
+  tile.blocks[1][k] = stack.bottom;
+}
+
+/// The whole warp calls it. Lanes of odd and even rows send opposite halves, so two shuffles move everything.
+template <class T>
+__device__ __forceinline__ Block<T> transposed(const Block<T>& block) {
+  const int odd = fragment_row() % 2, source = 4 * fragment_column() + fragment_row() / 2;
+  const T same = __shfl_sync(kAllLanes, odd ? block.at[1] : block.at[0], source + 4 * odd);
+  const T other = __shfl_sync(kAllLanes, odd ? block.at[0] : block.at[1], source + 4 * (1 - odd));
+  return {{odd ? other : same, odd ? same : other}};
+}
+
+template <class T>
+class FragmentRowProduct {
+  static constexpr int kStepBytes = 16 * 1024;
+  static constexpr int kStepElements = kStepBytes / sizeof(T);
+  static constexpr int kColumnElements = kTileBlocks * kBlockElements;
+  static constexpr int kStepColumns = kStepElements / kColumnElements;
+  static constexpr int kStages = 3;
+
+ public:
+  using Element = T;
+  static constexpr bool kCompiled = true;
+  static constexpr int kSharedBytes = kStages * kStepBytes;
+  static constexpr int kReusableBytes = kSharedBytes;
+  static constexpr bool kLeavesRoomForTile = false;
+
+  __device__ FragmentRowProduct(char* shared, const T* stream, int tiles)
+      : shared_(reinterpret_cast<T*>(shared)), stream_(stream), steps_(tiles * (kTileBlocks / kStepColumns)) {
+    for (int step = 0; step < kStages - 1; ++step) fetch(step);
+  }
+
+  static __device__ __forceinline__ void pack(T* tile, int row, int column, const Block<T>& block) {
+    store_block(tile + column * kColumnElements + row * kBlockElements, block);
+  }
+
+  /// A block that reads what it has packed itself calls this, then a barrier.
+  static __device__ __forceinline__ void finish_packing() {}
+
+  template <class Left>
+  __device__ __forceinline__ void add(Tile<T>& tile, int count, Left left) {
+    Stack<T> ahead = left(0);
+#pragma unroll 1
+    for (int k = 0; k < count * kTileBlocks; ++step_) {
+      wait_copy_groups<kStages - 2>();
+      __syncthreads();
+      fetch(step_ + kStages - 1);
+      const T* right = stage(step_);
+#pragma unroll 1
+      for (int column = 0; column < kStepColumns; ++column, right += kColumnElements) {
+        const Factor<T> top(ahead.top), bottom(ahead.bottom);
+        if (++k < count * kTileBlocks) ahead = left(k);
+#pragma unroll
+        for (int j = 0; j < kTileBlocks; ++j) {
+          multiply_add(tile.blocks[0][j], tile.blocks[1][j], top, bottom,
+                       Factor<T>(load_block(right + j * kBlockElements)));
+        }
+      }
+    }
+  }
+
+ private:
+  __device__ T* stage(unsigned step) const { return shared_ + step % kStages * kStepElements; }
+
+  __device__ __forceinline__ void fetch(int step) const {
+    if (step < steps_)
+      copy_by_block<kStepBytes, kTileThreads>(stage(step), stream_ + int64_t{step} * kStepElements);
+    commit_copies();
+  }
+
+  T* shared_;
+  const T* stream_;
+  int steps_, step_ = 0;
+};
+
+}  // namespace bd::cuda
