@@ -52,7 +52,7 @@ std::shared_ptr<Sample<T>> draw_sample(const Recipes& recipes, Routine routine, 
     recipe.scale = std::pow(kPrecision<T>.most, random.uniform(-0.6, 0.6));
     recipe.name += text(" times ", recipe.scale);
   }
-  const auto made = cook<T>(recipe, random);
+  auto made = cook<T>(recipe, random);
   if (made->failing_pivot != 0 || !random.one_in(6)) return made;
   const int row = random.below(made->a.rows);
   if (routine == Routine::potrf && random.one_in(2)) return spoiled(*made, row, row, -recipe.scale);
