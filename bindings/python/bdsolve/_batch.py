@@ -1,0 +1,171 @@
+"""What every function does around its C call: checking arguments, choosing a handle, reporting failures.
+
+The library is column-major, so it sees the transpose of a dense array, and the other triangle.
+"""
+
+from __future__ import annotations
+
+import functools
+import math
+import sys
+from collections.abc import Callable
+from typing import Any, ParamSpec, Protocol, TypeVar
+
+import numpy as np
+
+from ._errors import LinAlgError
+from ._kinds import kind_of
+from ._library import LETTERS, handle_for, routine
+
+
+class _SupportsDLPack(Protocol):
+    def __dlpack_device__(self) -> Any: ...
+
+
+Array = TypeVar("Array", bound=_SupportsDLPack)
+
+Diagnosis = Callable[[int], tuple[str, "int | None"]]
+"""From a matrix's nonzero info to what is wrong with it, and the pivot."""
+
+_INT_MAX = 2**31 - 1
+# Up to this many matrices, fetching every info is quicker than reducing them on the device first.
+_FETCH_LIMIT = 16384
+
+_Parameters = ParamSpec("_Parameters")
+_Result = TypeVar("_Result")
+
+
+def untraced(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:
+    """Keeps torch.compile out: it cannot see that the library writes to arrays, or needs them kept alive."""
+    hidden: list[Callable[_Parameters, _Result]] = []
+
+    @functools.wraps(function)
+    def call(*arguments: _Parameters.args, **options: _Parameters.kwargs) -> _Result:
+        if "torch._dynamo" not in sys.modules:  # Importing it takes seconds.
+            return function(*arguments, **options)
+        if not hidden:
+            hidden.append(sys.modules["torch"].compiler.disable(function))
+        return hidden[0](*arguments, **options)
+
+    return call
+
+
+def fill_mode(upper: bool) -> int:
+    return 0 if upper else 1
+
+
+class Batch:
+    """A function's first argument, `a`, as square matrices, and the means to run C routines beside it."""
+
+    __slots__ = ("a", "device", "dtype", "function", "handle", "kind", "n", "shape")
+
+    def __init__(self, function: str, a: Any, fast: bool = False) -> None:
+        self.function = function
+        self.kind = kind = kind_of(a)
+        self.a = a = kind.adopt(a)
+        shape = tuple(a.shape)
+        if len(shape) < 2 or shape[-1] != shape[-2]:
+            raise np.linalg.LinAlgError(
+                f"{function}: expected square matrices (..., n, n), got shape {shape}"
+            )
+        self.n: int = shape[-1]
+        self.shape: tuple[int, ...] = shape[:-2]
+        self.dtype = self._computing_type(a)
+        self.device = device = kind.device(a)
+        self.handle = handle_for(device)
+        self.handle.configure(kind.stream(device), fast)
+        self._check_counts(self.n)
+
+    def _computing_type(self, x: Any) -> str:
+        dtype = self.kind.dtype(x)
+        if dtype in LETTERS:
+            return dtype
+        if dtype.startswith(("int", "uint", "bool")):
+            return self.kind.widest_float()
+        raise TypeError(f"{self.function}: type {dtype} is not supported; convert to {' or '.join(LETTERS)}")
+
+    def _check_counts(self, size: int) -> None:
+        largest = max(size, math.prod(self.shape))
+        if largest > _INT_MAX:
+            raise ValueError(f"{self.function}: sizes and the batch must be below 2**31, got {largest}")
+
+    def join(self, b: Any) -> Any:
+        """Adopts a second operand, and widens the computing type to hold it."""
+        kind = kind_of(b)
+        if kind is not self.kind:
+            raise TypeError(f"{self.function}: cannot mix {self.kind.name} and {kind.name} arrays")
+        b = kind.adopt(b)
+        if kind.device(b) != self.device:
+            raise ValueError(
+                f"{self.function}: the arrays are on different devices, {self.a.device} and {b.device}"
+            )
+        dtype = self._computing_type(b)
+        if dtype != self.dtype:
+            self.dtype = np.promote_types(self.dtype, dtype).name
+        return b
+
+    def broadcast(self, b: Any) -> Any:
+        """Broadcasts the batch's shape with that of the matrices `b`, and returns `b` for the whole batch."""
+        shape = tuple(b.shape)
+        if shape[:-2] != self.shape:
+            try:
+                self.shape = np.broadcast_shapes(self.shape, shape[:-2])
+            except ValueError:
+                raise ValueError(
+                    f"{self.function}: the batch shapes {self.shape} and {shape[:-2]} do not broadcast"
+                ) from None
+        self._check_counts(max(shape[-2:]))
+        return self.expanded(b)
+
+    def expanded(self, x: Any) -> Any:
+        shape = (*self.shape, *x.shape[-2:])
+        return x if tuple(x.shape) == shape else self.kind.module.broadcast_to(x, shape)
+
+    def readable(self, x: Any) -> Any:
+        return x if self.kind.is_dense(x, self.dtype) else self.kind.copy(x, self.dtype)
+
+    def writable(self, x: Any, overwrite: bool) -> Any:
+        return x if overwrite and self.kind.claim(x, self.dtype) else self.kind.copy(x, self.dtype)
+
+    def writable_triangle(self, upper: bool, overwrite: bool) -> Any:
+        """One triangle of `a`, with zeros in the other."""
+        if overwrite and self.kind.claim(self.a, self.dtype):
+            self.kind.keep_triangle(self.a, upper)
+            return self.a
+        return self.kind.copy_triangle(self.a, self.dtype, upper)
+
+    def new(self, dtype: str, *trailing: int) -> Any:
+        return self.kind.empty(self.a, self.shape + trailing, dtype)
+
+    def matrices(self, x: Any, columns: int) -> tuple[int, int, int]:
+        """A dense array as the library's (pointer, ld, stride)."""
+        return self.kind.address(x), self.n or 1, self.n * columns
+
+    def run(self, name: str, sizes: tuple[int, ...], *operands: float | None) -> None:
+        function, query = routine(name, self.dtype)
+        kind, handle, count = self.kind, self.handle, math.prod(self.shape)
+        size = handle.workspace_bytes(query, sizes, count)
+        if size:
+            # From the framework's pool, which may hold all free memory, and reuses it in stream order.
+            workspace = kind.empty(self.a, (size,), "uint8")
+            handle.lend(kind.address(workspace), size)
+        handle.check(function(handle.pointer, *sizes, *operands, count))
+        if kind.must_wait:
+            handle.synchronize()
+
+    def check(self, info: Any, address: int, diagnose: Diagnosis) -> None:
+        """Waits for the stream, and raises for the first matrix that failed."""
+        count = math.prod(self.shape)
+        if count > _FETCH_LIMIT and not self.kind.any(info):
+            return
+        fetched = bytearray(4 * count)
+        self.handle.fetch(fetched, address)
+        if fetched == bytes(len(fetched)):
+            return
+        codes = np.frombuffer(fetched, np.int32)
+        failed = np.flatnonzero(codes)
+        index = tuple(int(i) for i in np.unravel_index(failed[0], self.shape))
+        fault, pivot = diagnose(int(codes[failed[0]]))
+        subject = f"matrix {list(index)}" if index else "the matrix"
+        others = f" ({len(failed)} of {count} matrices failed)" if len(failed) > 1 else ""
+        raise LinAlgError(f"{self.function}: {subject} {fault}{others}", index, pivot)

@@ -1,0 +1,252 @@
+"""The kinds of array. Each framework copies and allocates for itself, on its own stream and from its pool.
+
+Element types go by their NumPy names. "Dense" means row-major with no gaps, aligned and in native byte order:
+the one layout that reaches the library, so that an input's strides cannot change a bit of the result.
+"""
+
+from __future__ import annotations
+
+import functools
+import sys
+from typing import Any
+
+import numpy as np
+
+from . import _dlpack
+from ._library import HOST
+
+
+@functools.cache
+def _dtype_name(dtype: Any) -> str:
+    return str(getattr(dtype, "name", dtype)).removeprefix("torch.")
+
+
+class Kind:
+    """NumPy's arrays, and the base of the other kinds."""
+
+    name = "NumPy"
+    must_wait = False
+    """Whether the framework could use a result before our stream has written it."""
+
+    def __init__(self, module: Any) -> None:
+        self.module = module
+
+    def adopt(self, x: Any) -> Any:
+        """The argument as an array that the other methods accept."""
+        if isinstance(x, np.ndarray):
+            if type(x) is not np.ndarray and np.ma.is_masked(x):
+                raise ValueError("the array has masked entries; fill them first")
+        elif hasattr(x, "__dlpack_device__"):
+            if x.__dlpack_device__()[0] != _dlpack.CPU:
+                raise TypeError(
+                    f"{type(x).__name__} is not a PyTorch, CuPy or JAX array, and is not on the host; "
+                    "wrap it with the from_dlpack of one of those"
+                )
+            return np.from_dlpack(x)
+        return np.asarray(x)
+
+    @staticmethod
+    def dtype(x: Any) -> str:
+        return _dtype_name(x.dtype)
+
+    def widest_float(self) -> str:
+        return "float64"
+
+    def device(self, x: Any) -> int:
+        return HOST
+
+    def stream(self, device: int) -> int:
+        return 0
+
+    def address(self, x: Any) -> int:
+        return int(x.ctypes.data)
+
+    def is_dense(self, x: Any, dtype: str) -> bool:
+        return bool(x.dtype == dtype and x.flags.c_contiguous and x.flags.aligned)
+
+    def claim(self, x: Any, dtype: str) -> bool:
+        """Whether the library can write its result over `x`. If so, it will."""
+        return self.is_dense(x, dtype) and x.flags.writeable
+
+    def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
+        return self.module.empty(shape, dtype)
+
+    def copy(self, x: Any, dtype: str) -> Any:
+        return x.astype(dtype, order="C")
+
+    def copy_triangle(self, x: Any, dtype: str, upper: bool) -> Any:
+        """A dense copy with zeros in the other triangle."""
+        copy = self.copy(x, dtype)
+        self.keep_triangle(copy, upper)
+        return copy
+
+    def keep_triangle(self, x: Any, upper: bool) -> None:
+        if x.size:
+            below = self.module.tri(x.shape[-1], k=-1, dtype=bool)
+            self.module.copyto(x, 0, where=below if upper else below.T)
+
+    def any(self, x: Any) -> bool:
+        return bool(x.any())
+
+
+class _CuPy(Kind):
+    name = "CuPy"
+
+    def adopt(self, x: Any) -> Any:
+        return x
+
+    def device(self, x: Any) -> int:
+        return int(x.device.id)
+
+    def stream(self, device: int) -> int:
+        return int(self.module.cuda.get_current_stream(device).ptr)
+
+    def address(self, x: Any) -> int:
+        with x.device:
+            return _dlpack.address(x.__dlpack__(stream=_dlpack.SAME_STREAM))
+
+    def is_dense(self, x: Any, dtype: str) -> bool:
+        return bool(x.dtype == dtype and x.flags.c_contiguous)
+
+    def claim(self, x: Any, dtype: str) -> bool:
+        return self.is_dense(x, dtype)
+
+    def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
+        with like.device:
+            return super().empty(like, shape, dtype)
+
+    def copy(self, x: Any, dtype: str) -> Any:
+        with x.device:
+            return super().copy(x, dtype)
+
+    def keep_triangle(self, x: Any, upper: bool) -> None:
+        with x.device:
+            super().keep_triangle(x, upper)
+
+    def any(self, x: Any) -> bool:
+        with x.device:
+            return super().any(x)
+
+
+class _Torch(Kind):
+    name = "PyTorch"
+
+    def __init__(self, module: Any) -> None:
+        super().__init__(module)
+        # Tensor.__dlpack__ and torch.cuda.current_stream each cost as much as a kernel launch.
+        self._export = module.utils.dlpack.to_dlpack
+        self._current_stream = getattr(module._C, "_cuda_getCurrentRawStream", None) or (
+            lambda device: module.cuda.current_stream(device).cuda_stream
+        )
+
+    def adopt(self, x: Any) -> Any:
+        if x.requires_grad and self.module.is_grad_enabled():
+            raise TypeError("the tensor requires grad: use bdsolve.torch, or detach it")
+        if x.layout is not self.module.strided or not (x.is_cuda or x.is_cpu):
+            raise TypeError(f"tensors must be strided and on cpu or cuda, not {x.layout} on {x.device}")
+        return x.detach()
+
+    def device(self, x: Any) -> int:
+        return x.get_device() if x.is_cuda else HOST
+
+    def stream(self, device: int) -> int:
+        return 0 if device == HOST else int(self._current_stream(device))
+
+    def address(self, x: Any) -> int:
+        return _dlpack.address(self._export(x))
+
+    def is_dense(self, x: Any, dtype: str) -> bool:
+        return self.dtype(x) == dtype and x.is_contiguous() and not (x.is_neg() or x.is_conj())
+
+    def claim(self, x: Any, dtype: str) -> bool:
+        if not self.is_dense(x, dtype):
+            return False
+        if not x.is_inference():
+            # A backward pass that saved the tensor must see that it has changed.
+            self.module.autograd.graph.increment_version(x)
+        return True
+
+    def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
+        return like.new_empty(shape, dtype=getattr(self.module, dtype))
+
+    def copy(self, x: Any, dtype: str) -> Any:
+        if self.dtype(x) != dtype:
+            return x.to(getattr(self.module, dtype)).contiguous()
+        return x.clone(memory_format=self.module.contiguous_format)
+
+    def copy_triangle(self, x: Any, dtype: str, upper: bool) -> Any:
+        if self.dtype(x) != dtype:
+            return super().copy_triangle(x, dtype, upper)
+        return (x.triu() if upper else x.tril()).contiguous()
+
+    def keep_triangle(self, x: Any, upper: bool) -> None:
+        x.triu_() if upper else x.tril_()
+
+
+class _Jax(Kind):
+    """JAX's arrays are immutable, so the library writes only to new ones that nothing has seen yet."""
+
+    name = "JAX"
+    must_wait = True
+
+    def adopt(self, x: Any) -> Any:
+        if isinstance(x, sys.modules["jax"].core.Tracer):
+            raise TypeError("a traced array has no data: call bdsolve outside jax.jit, jax.vmap and jax.grad")
+        if len(x.devices()) != 1:
+            raise ValueError(f"the array is spread over {len(x.devices())} devices; pass one shard at a time")
+        return x
+
+    def widest_float(self) -> str:
+        return _dtype_name(self.module.result_type(float))
+
+    def device(self, x: Any) -> int:
+        device_type, number = x.__dlpack_device__()
+        return HOST if device_type == _dlpack.CPU else int(number)
+
+    def address(self, x: Any) -> int:
+        stream = None if self.device(x) == HOST else _dlpack.LEGACY_DEFAULT_STREAM
+        return _dlpack.address(x.__dlpack__(stream=stream))
+
+    def is_dense(self, x: Any, dtype: str) -> bool:
+        return False
+
+    def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
+        (device,) = like.devices()
+        zeros = self.module.zeros(shape, dtype, device=device)
+        return zeros if shape else zeros.copy()  # A scalar may be a constant that JAX shares.
+
+    def copy(self, x: Any, dtype: str) -> Any:
+        return self.module.array(x, dtype, copy=True)
+
+    def copy_triangle(self, x: Any, dtype: str, upper: bool) -> Any:
+        return (self.module.triu if upper else self.module.tril)(x.astype(dtype))
+
+
+_NUMPY = Kind(np)
+# The module that defines the array type, the type, the module with its functions, and the kind.
+_FRAMEWORKS = (
+    ("torch", "Tensor", "torch", _Torch),
+    ("cupy", "ndarray", "cupy", _CuPy),
+    ("jax", "Array", "jax.numpy", _Jax),
+)
+_kinds: dict[type, Kind] = {}
+
+
+@functools.cache
+def _instance(kind: type[Kind], module: str) -> Kind:
+    return kind(sys.modules[module])
+
+
+def _classify(x: object) -> Kind:
+    for home, array_type, module, kind in _FRAMEWORKS:
+        if isinstance(x, getattr(sys.modules.get(home), array_type, ())):
+            return _instance(kind, module)
+    return _NUMPY
+
+
+def kind_of(x: object) -> Kind:
+    """Imports nothing: whoever holds a framework's array has imported the framework."""
+    kind = _kinds.get(type(x))
+    if kind is None:
+        kind = _kinds[type(x)] = _classify(x)
+    return kind

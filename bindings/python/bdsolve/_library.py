@@ -1,0 +1,159 @@
+"""libbdsolve through ctypes: its prototypes, and a handle for each thread and device."""
+
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import functools
+import os
+import threading
+from collections.abc import Iterator
+from ctypes import byref, c_char, c_char_p, c_int, c_int64, c_size_t, c_void_p
+from typing import Any
+
+from ._errors import LibraryError
+
+HOST = -1  # In place of a GPU's number.
+_BACKEND_CUDA, _BACKEND_HOST = 1, 2
+_ALLOC_FAILED = 2
+_SONAME = "libbdsolve.so.0"
+
+_MATRICES = (c_void_p, c_int, c_int64)
+_VECTORS = (c_void_p, c_int64)
+_INFO = (c_void_p,)
+# A routine takes (handle, modes and sizes, operands, batch), and its size query (handle, modes and sizes,
+# batch, bytes). These are the number of modes and sizes, and the operands.
+_ROUTINES: dict[str, tuple[int, tuple[Any, ...]]] = {
+    "potrf": (2, _MATRICES + _INFO),
+    "potrs": (3, _MATRICES + _MATRICES + _INFO),
+    "syevd": (3, (*_MATRICES, *_VECTORS, c_void_p, c_size_t, *_INFO)),
+}
+LETTERS = {"float32": "S", "float64": "D"}
+
+
+def _find() -> str:
+    packaged = os.path.join(os.path.dirname(os.path.abspath(__file__)), _SONAME)
+    return os.environ.get("BDSOLVE_LIBRARY") or (packaged if os.path.exists(packaged) else _SONAME)
+
+
+PATH = _find()
+try:
+    _library = ctypes.CDLL(PATH)
+except OSError as error:
+    raise ImportError(
+        f"bdsolve could not load {PATH}: {error}. Install the package with pip, which builds the library, "
+        "or set BDSOLVE_LIBRARY to the path of libbdsolve.so."
+    ) from None
+
+
+def _declare(name: str, *arguments: Any, returns: Any = c_int) -> Any:
+    function = getattr(_library, name)
+    function.argtypes, function.restype = arguments, returns
+    return function
+
+
+_create = _declare("bdCreateWithBackend", c_void_p, c_int)
+_destroy = _declare("bdDestroy", c_void_p)
+_set_stream = _declare("bdSetStream", c_void_p, c_void_p)
+_set_math_mode = _declare("bdSetMathMode", c_void_p, c_int)
+_set_workspace = _declare("bdSetWorkspace", c_void_p, c_void_p, c_size_t)
+_synchronize = _declare("bdSynchronize", c_void_p)
+_memcpy = _declare("bdMemcpy", c_void_p, c_void_p, c_void_p, c_size_t)
+_last_error = _declare("bdGetLastErrorMessage", c_void_p, returns=c_char_p)
+
+
+def version() -> str:
+    number = c_int()
+    _declare("bdGetVersion", c_void_p)(byref(number))
+    return f"{number.value // 10000}.{number.value // 100 % 100}.{number.value % 100}"
+
+
+@functools.cache
+def routine(name: str, dtype: str) -> tuple[Any, Any]:
+    """The strided C function for this element type, and its size query."""
+    count, operands = _ROUTINES[name]
+    stem, leading = f"bd{LETTERS[dtype]}{name}", (c_void_p, *[c_int] * count)
+    return (
+        _declare(f"{stem}StridedBatched", *leading, *operands, c_int),
+        _declare(f"{stem}Batched_bufferSize", *leading, c_int, c_void_p),
+    )
+
+
+@contextlib.contextmanager
+def _current_device(device: int) -> Iterator[None]:
+    """Makes a GPU current through the driver, since not every framework has a way to."""
+    driver, number, context = ctypes.CDLL("libcuda.so.1"), c_int(), c_void_p()
+    status = (
+        driver.cuInit(0)
+        or driver.cuDeviceGet(byref(number), device)
+        or driver.cuDevicePrimaryCtxRetain(byref(context), number)
+        or driver.cuCtxPushCurrent_v2(context)
+    )
+    if status:
+        raise LibraryError(f"GPU {device} could not be selected: CUDA driver error {status}", 1)
+    try:
+        yield
+    finally:
+        driver.cuCtxPopCurrent_v2(byref(context))
+
+
+class Handle:
+    """A `bdHandle_t` that remembers its settings, so that a call repeats none of them."""
+
+    def __init__(self, device: int) -> None:
+        self.pointer: int | None = None
+        self._destroy = _destroy  # The module may be gone when the handle goes.
+        self._stream, self._fast = 0, False
+        self._bytes = c_size_t()
+        self._bytes_address = ctypes.addressof(self._bytes)
+        created = c_void_p()
+        with contextlib.nullcontext() if device == HOST else _current_device(device):
+            self.check(_create(byref(created), _BACKEND_HOST if device == HOST else _BACKEND_CUDA))
+        self.pointer = created.value
+
+    def __del__(self) -> None:
+        self._destroy(self.pointer)
+
+    def check(self, status: int) -> None:
+        if status:
+            message = _last_error(self.pointer).decode()
+            raise MemoryError(message) if status == _ALLOC_FAILED else LibraryError(message, status)
+
+    def configure(self, stream: int, fast: bool) -> None:
+        if stream != self._stream:
+            self.check(_set_stream(self.pointer, stream))
+            self._stream = stream
+        if fast != self._fast:
+            self.check(_set_math_mode(self.pointer, bool(fast)))
+            self._fast = fast
+
+    def workspace_bytes(self, query: Any, sizes: tuple[int, ...], batch: int) -> int:
+        self.check(query(self.pointer, *sizes, batch, self._bytes_address))
+        return self._bytes.value
+
+    def lend(self, address: int, size: int) -> None:
+        self.check(_set_workspace(self.pointer, address, size))
+
+    def fetch(self, target: bytearray, source: int) -> None:
+        """Fills `target` from the back end's memory, after the stream's work."""
+        if target:
+            self.check(_memcpy(self.pointer, byref(c_char.from_buffer(target)), source, len(target)))
+
+    def synchronize(self) -> None:
+        self.check(_synchronize(self.pointer))
+
+
+class _Handles(threading.local):
+    def __init__(self) -> None:
+        self.by_device: dict[int, Handle] = {}
+
+
+_handles = _Handles()
+
+
+def handle_for(device: int) -> Handle:
+    """This thread's handle for a GPU or for `HOST`."""
+    by_device = _handles.by_device
+    if device not in by_device:
+        by_device[device] = Handle(device)
+    return by_device[device]
