@@ -1,0 +1,37 @@
+# From Julia's arrays to the operands of the C ABI.
+
+const Batch{T} = AbstractArray{T,3}
+
+"The order of the square matrices in `A`, and their number."
+function order_and_count(A::Batch)
+    size(A, 1) == size(A, 2) || throw(DimensionMismatch("matrices are not square: dimensions are $(size(A))"))
+    return size(A, 1), size(A, 3)
+end
+
+"The library's type for `T`: integers and rationals get `Float64`, as in LinearAlgebra."
+function computing_type(::Type{T}) where {T}
+    S = T <: Union{Integer,Rational} ? Float64 : promote_type(T, Float32)
+    S <: Raw.Scalar || throw(ArgumentError("element type $T is not supported; convert to $(Raw.Scalar)"))
+    return S
+end
+
+working_copy(A::AbstractArray, ::Type{T} = computing_type(eltype(A))) where {T} = copyto!(Array{T}(undef, size(A)), A)
+
+"Whether the library can work on `A` where it is: in an `Array`, with adjacent rows and ascending strides."
+addressable(A::Batch) = A isa Array
+function addressable(A::SubArray{T,3,<:Array}) where {T}
+    A isa StridedArray || return false
+    rows, columns, count = size(A)
+    row_step, ld, stride = strides(A)
+    return row_step == 1 && ld >= rows && stride >= (columns - 1) * ld + rows
+end
+
+"`A` as the C arguments (pointer, ld, stride)."
+operand(A::Batch) = (pointer(A), max(1, stride(A, 2)), stride(A, 3))
+
+"Calls `f(h, operands...)` on a host handle. Arrays that the library cannot address go through a copy."
+function on_host(f, updated::Tuple, read::Tuple = ())
+    arrays = map(A -> addressable(A) ? A : working_copy(A), (updated..., read...))
+    GC.@preserve arrays Raw.Handle(h -> f(h, map(operand, arrays)...), :host)
+    foreach((A, result) -> A === result || copyto!(A, result), updated, arrays)
+end
