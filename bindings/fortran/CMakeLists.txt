@@ -1,0 +1,31 @@
+# A .mod file suits one compiler, so the sources are installed too, whether or not there is a compiler here.
+set(sources bdsolve_prototypes.f90 bdsolve_c.f90 bdsolve_staging.f90 bdsolve.F90)
+install(FILES ${sources} bdsolve_routines.inc DESTINATION ${CMAKE_INSTALL_DATADIR}/bdsolve/fortran)
+
+if(NOT DEFINED BD_WITH_FORTRAN)
+  include(CheckLanguage)
+  check_language(Fortran)
+endif()
+if(CMAKE_Fortran_COMPILER)
+  set(fortran_found ON)
+endif()
+option(BD_WITH_FORTRAN "Build the Fortran module (default: when a compiler is found)" ${fortran_found})
+if(NOT BD_WITH_FORTRAN)
+  return()
+endif()
+
+enable_language(Fortran)
+set(modules ${CMAKE_CURRENT_BINARY_DIR}/modules)
+set(installed_modules ${CMAKE_INSTALL_INCLUDEDIR}/bdsolve/fortran)
+add_library(bdsolve_fortran STATIC ${sources})
+add_library(bdsolve::fortran ALIAS bdsolve_fortran)
+set_target_properties(bdsolve_fortran PROPERTIES EXPORT_NAME fortran Fortran_MODULE_DIRECTORY ${modules})
+target_include_directories(bdsolve_fortran INTERFACE $<BUILD_INTERFACE:${modules}>
+                           $<INSTALL_INTERFACE:${installed_modules}>)
+target_link_libraries(bdsolve_fortran PUBLIC bdsolve)
+if(CMAKE_Fortran_COMPILER_ID STREQUAL GNU)
+  target_compile_options(bdsolve_fortran PRIVATE -std=f2018 -Wall -Wextra $<$<BOOL:${BD_WERROR}>:-Werror>)
+endif()
+
+install(TARGETS bdsolve_fortran EXPORT bdsolveTargets)
+install(DIRECTORY ${modules}/ DESTINATION ${installed_modules})

@@ -1,0 +1,153 @@
+! The Fortran module as a program uses it, on the back end that bd_create picks.
+module checks
+  implicit none
+  integer :: passed = 0, failed = 0
+contains
+  subroutine check(condition, what)
+    logical, intent(in) :: condition
+    character(*), intent(in) :: what
+
+    if (condition) then
+      passed = passed + 1
+    else
+      failed = failed + 1
+      print '(2a)', "FAILED: ", what
+    end if
+  end subroutine
+end module
+
+#define SCALAR real(wp)
+module cases_real32
+  use, intrinsic :: iso_fortran_env, only: wp => real32
+#include "typed_cases.inc"
+end module
+
+module cases_real64
+  use, intrinsic :: iso_fortran_env, only: wp => real64
+#include "typed_cases.inc"
+end module
+
+program test_module
+  use, intrinsic :: iso_c_binding
+  use bdsolve
+  use checks
+  use cases_real32, only: run_real32 => run
+  use cases_real64, only: run_real64 => run
+  implicit none
+  type(bd_handle) :: handle
+  character(8) :: argument
+
+  call get_command_argument(1, argument)
+  if (argument == "stop") call stop_without_stat()
+  call bd_create(handle)
+  print '(2a)', "back end: ", merge("cuda", "host", bd_backend(handle) == BD_BACKEND_CUDA)
+  call run_real32(handle)
+  call run_real64(handle)
+  call test_refusals()
+  call test_c_abi()
+  call bd_destroy(handle)
+  call test_handles()
+  print '(i0, a, i0, a)', passed, " passed, ", failed, " failed"
+  if (failed > 0) error stop 1
+
+contains
+
+  subroutine stop_without_stat()
+    real :: a(2, 3)
+    integer :: info
+
+    call bd_create(handle, BD_BACKEND_HOST)
+    call bd_potrf(handle, a, info)
+  end subroutine
+
+  subroutine refused(stat, message, expected)
+    integer, intent(in) :: stat
+    character(*), intent(in) :: message, expected
+
+    call check(stat == BD_STATUS_INVALID_VALUE .and. message == expected, expected//" <> "//trim(message))
+  end subroutine
+
+  subroutine test_refusals()
+    real :: a(3, 3, 2), b(4, 1, 2), w(3, 2), vector(3)
+    integer :: info(2), stat
+    character(200) :: message
+
+    a = 7
+    call bd_potrf(handle, a(:, :2, :), info, stat=stat, errmsg=message)
+    call refused(stat, message, "bd_potrf: a must have shape (n, n, ...), not (3, 2, 2)")
+    call bd_potrf(handle, vector, info, stat=stat, errmsg=message)
+    call refused(stat, message, "bd_potrf: a must have shape (n, n, ...), not (3)")
+    call bd_potrf(handle, a, info(:1), stat=stat, errmsg=message)
+    call refused(stat, message, "bd_potrf: info must have shape (2), not (1)")
+    call bd_potrf(handle, a, info, uplo="x", stat=stat, errmsg=message)
+    call refused(stat, message, "bd_potrf: uplo must be one of the letters LU, not 'x'")
+    call bd_potrs(handle, a, b, stat=stat, errmsg=message)
+    call refused(stat, message, "bd_potrs: b must have shape (3, 1, 2), not (4, 1, 2)")
+    call bd_potrs(handle, a, vector, stat=stat, errmsg=message)
+    call refused(stat, message, "bd_potrs: b must have shape (3, 2), not (3)")
+    call bd_syevd(handle, a, w(:2, :), info, stat=stat, errmsg=message)
+    call refused(stat, message, "bd_syevd: w must have shape (3, 2), not (2, 2)")
+    call bd_syevd(handle, a, w, info, jobz="", stat=stat, errmsg=message)
+    call refused(stat, message, "bd_syevd: jobz must be one of the letters NV, not ''")
+    call check(all(abs(a - 7) <= 0), "a refused call writes nothing")
+  end subroutine
+
+  subroutine test_handles()
+    real :: a(1, 1)
+    integer :: info, stat
+    integer(c_int) :: mode
+    character(200) :: message
+
+    call bd_potrf(handle, a, info, stat=stat, errmsg=message)
+    call check(stat == BD_STATUS_NOT_INITIALIZED .and. index(message, "bd_create") > 0, "a destroyed handle")
+    call bd_create(handle, 9, stat=stat, errmsg=message)
+    call check(stat == BD_STATUS_INVALID_VALUE .and. index(message, "backend = 9") > 0, "a bad back end")
+    call bd_create(handle, BD_BACKEND_HOST, 5, stat, message)
+    call check(index(message, "mode = 5") > 0 .and. .not. c_associated(handle%ptr), "a bad math mode")
+    call bd_create(handle, BD_BACKEND_HOST, BD_MATH_FAST, stat)
+    call check(stat == 0, "a host handle")
+    call check(bd_backend(handle) == BD_BACKEND_HOST, "its back end")
+    call check(bdGetMathMode(handle%ptr, mode) == 0, "bdGetMathMode")
+    call check(mode == BD_MATH_FAST, "its math mode")
+    call bd_destroy(handle)
+  end subroutine
+
+  !> The pointer-array forms, on memory of the back end.
+  subroutine test_c_abi()
+    real(c_double), target :: a(2, 2), b(2), w(2)
+    type(c_ptr), target :: a_at, b_at
+    type(c_ptr) :: a_list, b_list, info_at, stream
+    integer(c_size_t) :: bytes
+    integer(c_int) :: version, status(19)
+
+    a = reshape([4, 2, 2, 10], [2, 2])
+    b = [8, 22]
+    associate (h => handle%ptr, lower => BD_FILL_MODE_LOWER)
+      status(1) = bdMalloc(h, a_at, c_sizeof(a))
+      status(2) = bdMalloc(h, b_at, c_sizeof(b))
+      status(3) = bdMalloc(h, a_list, c_sizeof(a_at))
+      status(4) = bdMalloc(h, b_list, c_sizeof(b_at))
+      status(5) = bdMalloc(h, info_at, 4_c_size_t)
+      status(6) = bdMemcpy(h, a_at, c_loc(a), c_sizeof(a))
+      status(7) = bdMemcpy(h, b_at, c_loc(b), c_sizeof(b))
+      status(8) = bdMemcpy(h, a_list, c_loc(a_at), c_sizeof(a_at))
+      status(9) = bdMemcpy(h, b_list, c_loc(b_at), c_sizeof(b_at))
+      status(10) = bdDpotrfBatched(h, lower, 2, a_list, 2, info_at, 1)
+      status(11) = bdDpotrsBatched(h, lower, 2, 1, a_list, 2, b_list, 2, c_null_ptr, 1)
+      status(12) = bdMemcpy(h, c_loc(b), b_at, c_sizeof(b))
+      status(13) = bdDsyevdBatched(h, BD_EIG_MODE_NOVECTOR, lower, 2, a_list, 2, b_at, 2_c_int64_t, c_null_ptr, &
+                                   0_c_size_t, info_at, 1)
+      status(14) = bdSynchronize(h)
+      status(15) = bdMemcpy(h, c_loc(w), b_at, c_sizeof(w))
+      status(16) = bdDpotrfBatched_bufferSize(h, lower, 2, 1, bytes)
+      status(17) = bdGetVersion(version)
+      status(18) = bdGetStream(h, stream)
+      status(19) = bdFree(h, a_at) + bdFree(h, b_at) + bdFree(h, a_list) + bdFree(h, b_list) + bdFree(h, info_at)
+      call check(all(status == 0) .and. bytes == 0 .and. version > 0 .and. .not. c_associated(stream), "the C ABI")
+      call check(all(abs(b - [1, 2]) < 1d-14), "bdDpotrsBatched")
+      call check(all(abs(w - (5 + [-1, 1]*sqrt(5d0))/2) < 1d-14), "bdDsyevdBatched of the factor [2 1; 1 3]")
+      call check(bdSsyevdBatched_bufferSize(h, BD_EIG_MODE_VECTOR, lower, -1, 1, bytes) == 3, "a negative n")
+      call check(index(bd_error_message(handle), "n = -1") > 0, "bd_error_message")
+    end associate
+  end subroutine
+end program

@@ -1,0 +1,176 @@
+  use, intrinsic :: ieee_arithmetic
+  use bdsolve
+  use checks
+  implicit none
+  private
+  public :: run
+
+  integer, parameter :: n = 5, batch = 6
+
+contains
+
+  subroutine run(handle)
+    type(bd_handle), intent(in) :: handle
+
+    call test_solves(handle, "L")
+    call test_solves(handle, "upper")
+    call test_eigensolver(handle, "l")
+    call test_eigensolver(handle, "U")
+    call test_ranks_and_sections(handle)
+    call test_failures(handle)
+  end subroutine
+
+  subroutine randomise(x)
+    SCALAR, intent(out) :: x(:, :, :)
+
+    call random_number(x)
+  end subroutine
+
+  function adjoint(x)
+    SCALAR, intent(in) :: x(:, :)
+    SCALAR :: adjoint(size(x, 2), size(x, 1))
+
+    adjoint = transpose(x)
+  end function
+
+  function identity()
+    SCALAR :: identity(n, n)
+    integer :: i, j
+
+    identity = reshape([((merge(1, 0, i == j), i=1, n), j=1, n)], [n, n])
+  end function
+
+  function definite() result(a)
+    SCALAR :: a(n, n, batch)
+    integer :: k
+
+    call randomise(a)
+    do k = 1, batch
+      a(:, :, k) = matmul(a(:, :, k), adjoint(a(:, :, k))) + identity()
+    end do
+  end function
+
+  !> The named triangle of each matrix, with `other` in the other.
+  function triangle(a, uplo, other) result(t)
+    SCALAR, intent(in) :: a(:, :, :)
+    character(*), intent(in) :: uplo
+    real(wp), intent(in) :: other
+    SCALAR :: t(n, n, size(a, 3))
+    integer :: j
+
+    t = a
+    do j = 1, n
+      if (scan(uplo(1:1), "Uu") > 0) then
+        t(j + 1:, j, :) = other
+      else
+        t(:j - 1, j, :) = other
+      end if
+    end do
+  end function
+
+  real(wp) function nan()
+    nan = ieee_value(nan, ieee_quiet_nan)
+  end function
+
+  logical function near(x, y)
+    SCALAR, intent(in) :: x(:, :), y(:, :)
+
+    near = all(abs(x - y) <= 15*n*epsilon(1.0_wp)*maxval(abs(y)))
+  end function
+
+  subroutine test_solves(handle, uplo)
+    type(bd_handle), intent(in) :: handle
+    character(*), intent(in) :: uplo
+    SCALAR :: a(n, n, batch), f(n, n, batch), l(n, n, batch), b(n, 3, batch), x(n, 3, batch), shared(n, 3, batch)
+    SCALAR :: vectors(n, batch)
+    integer :: info(batch), k
+
+    a = definite()
+    f = triangle(a, uplo, nan())
+    call bd_potrf(handle, f, info, uplo)
+    call check(all(info == 0) .and. count(ieee_is_nan(abs(f))) == batch*n*(n - 1)/2, "bd_potrf keeps to "//uplo)
+    call randomise(b)
+    x = b
+    shared = b
+    vectors = b(:, 1, :)
+    call bd_potrs(handle, f, x, uplo)
+    call bd_potrs(handle, f(:, :, 2), shared, uplo)
+    call bd_potrs(handle, f, vectors, uplo)
+    l = triangle(f, uplo, 0.0_wp)
+    do k = 1, batch
+      if (uplo /= "L") l(:, :, k) = adjoint(l(:, :, k))
+      call check(near(matmul(l(:, :, k), adjoint(l(:, :, k))), a(:, :, k)), "L L' = A")
+      call check(near(matmul(a(:, :, k), x(:, :, k)), b(:, :, k)), "A X = B")
+      call check(near(matmul(a(:, :, 2), shared(:, :, k)), b(:, :, k)), "one factor for the batch")
+    end do
+    call check(near(vectors, x(:, 1, :)), "one vector for each factor")
+  end subroutine
+
+  subroutine test_eigensolver(handle, uplo)
+    type(bd_handle), intent(in) :: handle
+    character(*), intent(in) :: uplo
+    SCALAR :: a(n, n, batch), q(n, n, batch)
+    real(wp) :: w(n, batch), alone(n, batch)
+    integer :: info(batch), k
+
+    a = definite()
+    q = triangle(a, uplo, nan())
+    call bd_syevd(handle, q, alone, info, jobz="N", uplo=uplo)
+    q = triangle(a, uplo, nan())
+    call bd_syevd(handle, q, w, info, uplo=uplo)
+    call check(all(info == 0) .and. all(w(2:, :) >= w(:n - 1, :)), "eigenvalues ascend")
+    call check(all(abs(w - alone) <= 15*n*epsilon(w)*maxval(w)), "eigenvalues without vectors")
+    do k = 1, batch
+      call check(near(matmul(a(:, :, k), q(:, :, k)), q(:, :, k)*spread(w(:, k), 1, n)), "A Q = Q W")
+      call check(near(matmul(adjoint(q(:, :, k)), q(:, :, k)), identity()), "Q' Q = I")
+    end do
+  end subroutine
+
+  subroutine test_ranks_and_sections(handle)
+    type(bd_handle), intent(in) :: handle
+    SCALAR :: a(n, n, batch), f(n, n, batch), one(n, n), grid(n, n, 2, 3), padded(n + 2, n, 2*batch), b(n, 1)
+    SCALAR :: none(0, 0, 2), unit(n, n)
+    integer :: info(batch), one_info, grid_info(2, 3), sparse_info(2*batch)
+
+    a = definite()
+    f = a
+    call bd_potrf(handle, f, info)
+    one = a(:, :, 1)
+    call bd_potrf(handle, one, one_info)
+    call check(one_info == 0 .and. near(one, f(:, :, 1)), "one matrix")
+    b = a(:, 2:2, 1)
+    unit = identity()
+    call bd_potrs(handle, one, b(:, 1))
+    call check(near(b, unit(:, 2:2)), "one vector")
+    grid = reshape(a, shape(grid))
+    call bd_potrf(handle, grid, grid_info)
+    call check(all(grid_info == 0) .and. near(grid(:, :, 2, 3), f(:, :, 6)), "two batch dimensions")
+
+    padded = -1
+    sparse_info = -1
+    padded(2:n + 1, :, 2*batch:2:-2) = a
+    call bd_potrf(handle, padded(2:n + 1, :, 2*batch:2:-2), sparse_info(::2))
+    call check(all(abs(padded(2:n + 1, :, 2*batch:2:-2) - f) <= 0) .and. all(sparse_info(::2) == 0), "a section")
+    call check(all(abs(padded(:, :, ::2) + 1) <= 0) .and. all(sparse_info(2::2) == -1), "and nothing around it")
+
+    info = -1
+    call bd_potrf(handle, none, info(:2))
+    call bd_potrf(handle, a(:, :, 1:0), info(3:2))
+    call check(all(info == [0, 0, -1, -1, -1, -1]), "empty matrices and an empty batch")
+  end subroutine
+
+  subroutine test_failures(handle)
+    type(bd_handle), intent(in) :: handle
+    SCALAR :: a(n, n, batch)
+    real(wp) :: w(n, batch)
+    integer :: info(batch)
+
+    a = definite()
+    a(3, 3, 2) = -1
+    call bd_potrf(handle, a, info)
+    call check(all(info == [0, 3, 0, 0, 0, 0]), "the bad pivot")
+    a = definite()
+    a(2, 1, 4) = nan()
+    call bd_syevd(handle, a, w, info)
+    call check(all(info == [0, 0, 0, 1, 0, 0]) .and. count(ieee_is_nan(w)) == n, "the matrix with NaN")
+  end subroutine
