@@ -1,0 +1,95 @@
+/* A cuSOLVER that computes nothing, for machines with no GPU. It has only the functions that should get past
+ * the preload, and names on stderr those that do. */
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { kSuccess = 0, kNotInitialized = 1, kInvalidValue = 3, kWorkspace = 77, kSweeps = 9 };
+
+typedef struct Handle {
+  void* stream;
+} Handle;
+
+static int reached(const char* name, const Handle* handle) {
+  fprintf(stderr, "mock: %s\n", name);
+  return handle != NULL ? kSuccess : kNotInitialized;
+}
+
+int cusolverDnCreate(Handle** handle) {
+  *handle = calloc(1, sizeof(Handle));
+  return kSuccess;
+}
+
+int cusolverDnDestroy(Handle* handle) {
+  const int status = reached(__func__, handle);
+  free(handle);
+  return status;
+}
+
+int cusolverDnSetStream(Handle* handle, void* stream) {
+  handle->stream = stream;
+  return kSuccess;
+}
+
+int cusolverDnGetStream(Handle* handle, void** stream) {
+  *stream = handle->stream;
+  return kSuccess;
+}
+
+int cusolverDnCreateSyevjInfo(void** info) {
+  *info = malloc(1);
+  return kSuccess;
+}
+
+int cusolverDnDestroySyevjInfo(void* info) {
+  free(info);
+  return kSuccess;
+}
+
+int cusolverDnXsyevjGetSweeps(Handle* handle, void* info, int* sweeps) {
+  *sweeps = kSweeps;
+  return reached(__func__, handle);
+}
+
+int cusolverDnSpotrf(Handle* handle, int uplo, int n, float* a, int lda, float* work, int lwork, int* info) {
+  const int status = reached(__func__, handle);
+  if (status != kSuccess || lda >= n) return status;
+  *info = -4;
+  return kInvalidValue;
+}
+
+/* The size queries differ in how many arguments come before the answer, and each of those fills one slot. */
+#define SLOTS_3 intptr_t a, intptr_t b, intptr_t c
+#define SLOTS_4 SLOTS_3, intptr_t d
+#define SLOTS_6 SLOTS_4, intptr_t e, intptr_t f
+#define SLOTS_7 SLOTS_6, intptr_t g
+#define SLOTS_10 SLOTS_7, intptr_t h, intptr_t i, intptr_t j
+#define SLOTS_9 SLOTS_7, intptr_t h, intptr_t i
+#define ELEMENTS(name, slots)                   \
+  int name(Handle* handle, slots, int* lwork) { \
+    *lwork = kWorkspace;                        \
+    return reached(__func__, handle);           \
+  }
+#define BYTES(name, slots)                                        \
+  int name(Handle* handle, slots, size_t* device, size_t* host) { \
+    *device = *host = kWorkspace;                                 \
+    return reached(__func__, handle);                             \
+  }
+#define ROUTINE(name) \
+  int name(Handle* handle) { return reached(__func__, handle); }
+
+ELEMENTS(cusolverDnSpotrf_bufferSize, SLOTS_4)
+ELEMENTS(cusolverDnDpotrf_bufferSize, SLOTS_4)
+ELEMENTS(cusolverDnSsyevd_bufferSize, SLOTS_6)
+ELEMENTS(cusolverDnDsyevd_bufferSize, SLOTS_6)
+ELEMENTS(cusolverDnSsyevj_bufferSize, SLOTS_6)
+ELEMENTS(cusolverDnDsyevj_bufferSize, SLOTS_6)
+ELEMENTS(cusolverDnSsyevjBatched_bufferSize, SLOTS_6)
+ELEMENTS(cusolverDnDsyevjBatched_bufferSize, SLOTS_6)
+ELEMENTS(cusolverDnSsygvj_bufferSize, SLOTS_9)
+BYTES(cusolverDnXpotrf_bufferSize, SLOTS_7)
+BYTES(cusolverDnXsyevd_bufferSize, SLOTS_10)
+BYTES(cusolverDnXsyevBatched_bufferSize, SLOTS_10)
+ROUTINE(cusolverDnSsygvj)
+ROUTINE(cusolverDnSsyevd)
+ROUTINE(cusolverDnXsyevd)
