@@ -62,6 +62,7 @@ if(BD_WITH_CUDA)
   set_property(TARGET bdsolve APPEND PROPERTY BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
   set_property(TARGET bdsolve APPEND PROPERTY INSTALL_RPATH ${CUDAToolkit_LIBRARY_DIR})
 endif()
+add_subdirectory(bindings)
 add_subdirectory(pkgconfig)
 add_subdirectory(docs/examples)
 

@@ -2,7 +2,8 @@
 # usage: installed.sh CASE. Installs BUILD_DIR in a temporary folder, moves it, and uses it as a user would.
 set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
-examples=$here/../../docs/examples
+root=$(cd "$here/../.." && pwd)
+examples=$root/docs/examples
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -11,6 +12,21 @@ mv before prefix
 lib=$work/prefix/$LIBDIR
 export PKG_CONFIG_PATH=$lib/pkgconfig
 read -ra flags <<<"$("$PKG_CONFIG" --cflags --libs bdsolve) -Wl,-rpath,$lib"
+unset BDSOLVE_LIBRARY PYTHONPATH
+export PYTHONDONTWRITEBYTECODE=1
+
+# Skips the case if a program is missing; with BDSOLVE_REQUIRE_TOOLS set, as in CI, that is a failure.
+requires() {
+  command -v "$1" >/dev/null && return
+  echo "$1 is not available"
+  [[ -n ${BDSOLVE_REQUIRE_TOOLS:-} ]] || exit 77
+  exit 1
+}
+
+# The code blocks in one language on a page of the manual.
+blocks() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$root/docs/$2" | grep ''; }
+
+pytest() { "$PYTHON" -m pytest -q -p no:cacheprovider "$@"; }
 
 check_first() {
   [[ $(ldd "$1") == *"libbdsolve.so.${VERSION%%.*} => $lib/"* ]]
@@ -37,6 +53,110 @@ case_runpath() {
     # The library must load on a machine that has none of CUDA's.
     if readelf -d "$library" | grep -E 'NEEDED.*lib(cu|nv)'; then exit 1; fi
   done
+}
+
+case_mpi() {
+  requires mpicc
+  local cuda=() expected
+  [[ -z ${CUDA_INCLUDE_DIR:-} ]] ||
+    cuda=(-DWITH_CUDA -isystem "$CUDA_INCLUDE_DIR" -L"$CUDA_LIBRARY_DIR" -lcudart_static -ldl -lpthread -lrt)
+  mpicc -std=c99 -Wall -Wextra -Werror "$examples/mpi_batch.c" "${flags[@]}" "${cuda[@]}" -lm -o mpi_batch
+  # Both ranks are on this machine and need no network, under MPICH or Open MPI.
+  export HYDRA_IFACE=lo UCX_TLS=self,sm OMP_NUM_THREADS=1 OMPI_MCA_rmaps_base_oversubscribe=1
+  export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+  CUDA_VISIBLE_DEVICES=-1 mpiexec -n 2 ./mpi_batch | tee output
+  for expected in 'rank 0: 500 matrices on the CPU' 'rank 1: 501 matrices on the CPU' 'all 1001 spectra are right'; do
+    grep -qF "$expected" output
+  done
+  mpiexec -n 3 ./mpi_batch | grep 'all 1001 spectra are right'
+}
+
+# The package as a wheel of this build would hold it, so that the kernels are not compiled again.
+case_python() {
+  "$CMAKE" --install "$BUILD_DIR" --component python --prefix "$work/site" >/dev/null
+  PYTHONPATH=$work/site pytest "$root/bindings/python/tests"
+}
+
+# Runs pip with no network, building the host back end alone and unoptimised.
+pip() {
+  CMAKE_ARGS='-DBD_WITH_CUDA=OFF -DCMAKE_CXX_FLAGS_RELEASE=-O0' "$PYTHON" -m pip -q --disable-pip-version-check \
+    --no-cache-dir "$1" --no-index --no-deps --no-build-isolation "${@:2}"
+}
+
+check_site() {
+  rm -r prefix
+  [[ $(ls site) == "bdsolve"$'\n'"bdsolve-$VERSION.dist-info" ]]
+  diff <(grep ^Requires-Dist site/*-info/METADATA | grep -o '[a-z]*>') - <<<'numpy>'
+  PYTHONPATH=$work/site pytest "$root/bindings/python/tests/test_package.py" -k 'not torch and not jax'
+}
+
+case_pip_directory() {
+  pip install --target site "$root"
+  check_site
+}
+
+# From a repository of the working tree, so that a needed file that git ignores is missed here.
+case_pip_git() {
+  git -C "$root" rev-parse 2>/dev/null || exit 77
+  git init -q repository
+  git -C "$root" ls-files -z --cached --others --exclude-standard |
+    tar -C "$root" --null --ignore-failed-read -T - -c | tar -C repository -x
+  git -C repository add -A
+  git -C repository -c user.name=test -c user.email=test@example.invalid commit -qm test
+  pip install --target site "git+file://$work/repository"
+  rm -rf repository
+  check_site
+}
+
+case_wheel() {
+  pip wheel "$root"
+  pip install --target site "bdsolve-$VERSION-py3-none-linux_$(uname -m).whl"
+  check_site
+}
+
+case_julia() {
+  requires julia
+  local julia=(julia --startup-file=no -O0 --compile=min)
+  # The trailing colon keeps the depots that hold Julia's own compiled libraries.
+  export JULIA_DEPOT_PATH=$work/depot: JULIA_LOAD_PATH=$work/prefix/share/julia:@stdlib
+  grep -Fx "version = \"$VERSION\"" prefix/share/julia/BDSolve/Project.toml
+  blocks julia julia.md >manual.jl
+  grep -Fxvf manual.jl "$examples/bare_ccall.jl" && exit 1
+  "${julia[@]}" prefix/share/julia/BDSolve/test/runtests.jl
+  LD_LIBRARY_PATH=$lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} "${julia[@]}" manual.jl
+}
+
+case_fortran() {
+  requires "${FC:-a Fortran build}"
+  read -ra flags <<<"$("$PKG_CONFIG" --cflags --libs bdsolve-fortran) -Wl,-rpath,$lib"
+  "$FC" "$root/bindings/fortran/tests/test_module.F90" "${flags[@]}" -o test_module
+  ./test_module
+  ./test_module stop 2>message && exit 1
+  grep -F 'bd_potrf: a must have shape (n, n, ...), not (2, 3)' message
+
+  blocks cmake fortran.md >CMakeLists.txt
+  cp "$examples/ensemble_filter.f90" .
+  "$CMAKE" -B build -G Ninja -DCMAKE_PREFIX_PATH="$work/prefix"
+  "$CMAKE" --build build
+  build/ensemble_filter
+  build/ensemble_filter host | grep 'on the CPU'
+}
+
+# The way of a compiler other than the one that built the library.
+case_fortran_sources() {
+  requires "${FC:-a Fortran build}"
+  rm -r prefix/include/bdsolve/fortran "$lib/libbdsolve_fortran.a"
+  "$FC" -c prefix/share/bdsolve/fortran/bdsolve{_prototypes.f90,_c.f90,_staging.f90,.F90}
+  blocks fortran fortran.md | awk '/^program / { name = $2 ".f90" } { print >name }'
+  for program in ./*.f90; do
+    "$FC" "$program" ./*.o "${flags[@]}" -o example
+    ./example
+  done
+}
+
+case_preload() {
+  PRELOAD=$lib/libbdsolve_preload.so PRELOAD_CLIENTS=$BUILD_DIR/bindings/preload/tests \
+    pytest "$root/bindings/preload/tests"
 }
 
 "case_$1"
