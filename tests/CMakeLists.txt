@@ -30,6 +30,10 @@ endif()
 add_executable(bdsolve_unit_tests ${unit_cases} support/unit_main.cpp)
 target_link_libraries(bdsolve_unit_tests PRIVATE bdsolve_reference)
 
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+add_executable(bdsolve_host_bench bench/host_cholesky.cpp)
+target_link_libraries(bdsolve_host_bench PRIVATE bdsolve_reference bdsolve OpenMP::OpenMP_CXX)
+
 add_test(NAME exports COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/exports.sh $<TARGET_FILE:bdsolve>
                               ${PROJECT_SOURCE_DIR}/include)
 

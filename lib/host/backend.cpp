@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "host/interleaved_cholesky.hpp"
 #include "host/memory.hpp"
 #include "host/routines.hpp"
 
@@ -25,7 +26,9 @@ class HostBackend final : public Backend {
   void zero(void* dst, size_t bytes, bdStream_t /*stream*/) override { std::memset(dst, 0, bytes); }
   void synchronize(bdStream_t /*stream*/) override {}
 
-  [[nodiscard]] Route route(const PotrfProblem& /*problem*/) const override { return kLapack; }
+  [[nodiscard]] Route route(const PotrfProblem& problem) const override {
+    return problem.n <= kLargestInterleaved ? Route{name_of(widest_simd()), 0} : kLapack;
+  }
   [[nodiscard]] Route route(const PotrsProblem& /*problem*/) const override { return kLapack; }
   [[nodiscard]] Route route(const SyevdProblem& problem) const override {
     check_supported(problem);

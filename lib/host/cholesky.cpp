@@ -1,6 +1,7 @@
 // potrf and potrs on LAPACK.
 #include <cmath>
 
+#include "host/interleaved_cholesky.hpp"
 #include "host/lapack.hpp"
 #include "host/routines.hpp"
 #include "host/team.hpp"
@@ -25,6 +26,7 @@ int factor(bool upper, int n, T* a, int lda) {
 }  // namespace
 
 void compute(const PotrfProblem& problem) {
+  if (problem.n <= kLargestInterleaved) return factor_interleaved(problem, widest_simd());
   with_scalar(problem.type, [&](auto zero) {
     const auto a = problem.a.as<decltype(zero)>();
     Team(problem).for_each_matrix([&](int64_t i, int /*member*/) noexcept {
