@@ -1,5 +1,14 @@
 # Read by CTest. Adds each test that `program` lists as LABEL/NAME, with that label.
 function(discover_tests label program)
+  if(label STREQUAL cuda)
+    # Without a GPU, one skipped test stands for all, which would otherwise each start a process to say so.
+    execute_process(COMMAND "${program}" cuda handle/null RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+    if(status EQUAL 77)
+      add_test(cuda/all "${program}" cuda)
+      set_tests_properties(cuda/all PROPERTIES LABELS cuda SKIP_RETURN_CODE 77)
+      return()
+    endif()
+  endif()
   execute_process(COMMAND "${program}" ${ARGN} --list OUTPUT_VARIABLE names RESULT_VARIABLE status
                   OUTPUT_STRIP_TRAILING_WHITESPACE)
   if(NOT status EQUAL 0)

@@ -2,7 +2,8 @@
 # usage: parallel.sh [-j PROCESSES] [-t SECONDS] [-w 'WRAPPER'] [bdsolve_tests options] [GLOB...]
 # Runs the CUDA tests of ./bdsolve_tests (or $PROGRAM) in a few processes that share a queue, which saves CTest's
 # start of CUDA for each test. Prints the failures, the slowest tests and a count. -t limits the whole run, and
-# -w names a program such as compute-sanitizer to run them under.
+# -w names a program such as compute-sanitizer to run them under. $SUITE_LOG names a file for the whole output,
+# and BACKEND=host runs the host tests instead.
 set -uf
 processes=8 limit=600 wrapper=()
 while [[ ${1:-} == -[jtw] ]]; do
@@ -41,6 +42,7 @@ mapfile -t exclusive < <(grep '^exclusive/' <<<"$names")
 ((${#exclusive[@]} == 0)) || [[ $* == *--small* ]] || run "$work/exclusive.log" "${exclusive[@]}"
 
 find "$work" -name '*.log' -exec cat {} + >"$work/all"
+[[ -z ${SUITE_LOG:-} ]] || cp "$work/all" "$SUITE_LOG"
 grep -vE '^(\[|RESULT |SKIPPED )|COMPUTE-SANITIZER$|SUMMARY: 0 |^ *$|SKIPPED TEST' "$work/all" | cut -c1-330 | head -"${SUITE_LINES:-60}"
 grep '^RESULT' "$work/all" | sort -rnk3 | awk 'NR <= 4 { printf "%s %s s, ", $4, $3 } END { print "are the slowest" }'
 grep '^RESULT failed' "$work/all" | cut -d' ' -f4 | sort | xargs -r echo failed:
