@@ -1,8 +1,25 @@
 #include "eigen/dispatch.hpp"
 
+#include "eigen/finish.hpp"
+#include "eigen/pipeline_layout.hpp"
+#include "eigen/reduce/reduce.hpp"
 #include "eigen/small/solvers.hpp"
 
 namespace bd::cuda {
+namespace {
+
+template <class T>
+void run_pipeline(const SyevdProblem& problem, const Queue& queue) {
+  auto layout = PipelineLayout<T>::of(Arena(queue.workspace), problem, queue.device);
+  for (int64_t first = 0; first < problem.batch; first += layout.chunk) {
+    const EigenJob<T> part = EigenJob<T>::of(problem).chunk(static_cast<int>(first), layout.chunk);
+    layout.reduced.reflectors = part.a;
+    reduce(part, layout.reduced, layout.reduction, queue);
+    finish(part, layout.reduced, layout.finishing, queue);
+  }
+}
+
+}  // namespace
 
 void enqueue(const Plan& plan, const SyevdProblem& problem, const Queue& queue, EigenState& state) {
   with_scalar(problem.type, [&](auto zero) {
@@ -12,6 +29,8 @@ void enqueue(const Plan& plan, const SyevdProblem& problem, const Queue& queue, 
         return solve_per_thread(job, queue);
       case kSyevdColumns:
         return solve_per_column(job, queue);
+      case kSyevdPipeline:
+        return run_pipeline<decltype(zero)>(problem, queue);
       case kSyevdCusolver:
         return state.cusolver.solve(job, queue);
     }

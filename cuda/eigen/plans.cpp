@@ -1,11 +1,17 @@
 #include "eigen/plans.hpp"
 
+#include "eigen/pipeline_layout.hpp"
+
 namespace bd::cuda {
 namespace {
 
 template <int kMaxOrder>
 bool up_to(const Shape& shape, const DeviceFacts& /*device*/) {
   return shape.n <= kMaxOrder;
+}
+
+bool fits_pipeline(const Shape& shape, const DeviceFacts& device) {
+  return !is_complex(shape.type) && can_reduce(shape, device);
 }
 
 }  // namespace
@@ -15,6 +21,7 @@ const PlanTable& syevd_plans() {
                                {
                                    {"thread", kSyevdThread, 0, up_to<kJacobiMaxOrder>},
                                    {"columns", kSyevdColumns, 0, up_to<kColumnsMaxOrder>},
+                                   {"pipeline", kSyevdPipeline, 0, fits_pipeline},
                                    {"cusolver", kSyevdCusolver, 0, up_to<kAny>},
                                },
                                {
@@ -40,12 +47,15 @@ int matrices_per_block(int n, int batch, size_t shared_bytes_each, const DeviceF
   return best;
 }
 
-size_t workspace_bytes(const Plan& plan, const SyevdProblem& problem, const DeviceFacts& /*device*/) {
-  Arena arena;
-  with_scalar(problem.type, [&](auto zero) {
+size_t workspace_bytes(const Plan& plan, const SyevdProblem& problem, const DeviceFacts& device) {
+  return with_scalar(problem.type, [&](auto zero) {
+    Arena arena;
+    if (plan.family == kSyevdPipeline && !problem.empty()) {
+      return PipelineLayout<decltype(zero)>::of(arena, problem, device).bytes();
+    }
     if (plan.family == kSyevdCusolver) CusolverLayout<decltype(zero)>(arena, problem.n, problem.batch);
+    return arena.bytes();
   });
-  return arena.bytes();
 }
 
 }  // namespace bd::cuda

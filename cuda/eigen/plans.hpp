@@ -8,7 +8,7 @@
 
 namespace bd::cuda {
 
-enum SyevdFamily { kSyevdThread, kSyevdColumns, kSyevdCusolver };
+enum SyevdFamily { kSyevdThread, kSyevdColumns, kSyevdPipeline, kSyevdCusolver };
 
 constexpr int kJacobiMaxOrder = 8;
 constexpr int kColumnsMaxOrder = 64;

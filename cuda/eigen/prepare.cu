@@ -2,33 +2,13 @@
 
 #include "device/warp.cuh"
 #include "eigen/scaling.hpp"
-#include "runtime/check.hpp"
+#include "eigen/screen.hpp"
 
 namespace bd::cuda {
 namespace {
 
 constexpr int kTile = 32;
 constexpr int kWarps = 4;
-
-/// Block (x, y) takes matrix x and 32 columns; a warp takes every fourth of them. No shared memory.
-template <class T>
-__global__ void __launch_bounds__(kWarps* kWarpSize) find_largest_exponent(EigenJob<T> job, int* exponents) {
-  const T* const a = job.a[blockIdx.x];
-  const int first = blockIdx.y * kTile + warp_index();
-  const int begin = job.upper ? 0 : blockIdx.y * kTile;
-  const int end = job.upper ? min(job.n, int(blockIdx.y + 1) * kTile) : job.n;
-  int largest = 0;
-  for (int row = begin + lane_index(); row < end; row += kWarpSize) {
-#pragma unroll
-    for (int step = 0; step < kTile; step += kWarps) {
-      const int column = first + step;
-      const bool inside = column < job.n && (job.upper ? row <= column : row >= column);
-      largest = max(largest, exponent_field(inside ? a[int64_t{job.a.ld} * column + row] : T{0}));
-    }
-  }
-  largest = __reduce_max_sync(kAllLanes, largest);
-  if (lane_index() == 0) atomicMax(exponents + blockIdx.x, largest);
-}
 
 /// Block (x, y, z) takes tile (y, z) of matrix x, if that lies in the stored triangle, and writes it and its
 /// mirror image. Shared memory holds the tile; one barrier parts its writing from its reading.
@@ -65,10 +45,8 @@ __global__ void __launch_bounds__(kWarps* kWarpSize)
 
 template <class T>
 void prepare(const EigenJob<T>& job, int* exponents, T* copies, int padded, const Queue& queue) {
-  check(cudaMemsetAsync(exponents, 0, sizeof(int) * job.batch, queue.stream), "cudaMemsetAsync");
+  screen(job, exponents, queue);
   const unsigned tiles = ceil_div(padded, kTile);
-  launch(find_largest_exponent<T>, {dim3(job.batch, ceil_div(job.n, kTile)), kWarps * kWarpSize},
-         queue.stream, job, exponents);
   launch(mirror_scaled<T>, {dim3(job.batch, tiles, tiles), kWarps * kWarpSize}, queue.stream, job, exponents,
          copies, padded);
 }

@@ -1,4 +1,4 @@
-// The first stage: screens and scales each matrix, and copies it to scratch.
+// The step before cuSOLVER: screens and scales each matrix, and copies it to scratch.
 #pragma once
 
 #include "eigen/job.hpp"

@@ -1,4 +1,4 @@
-// The last stage: sorts a solution, undoes the scaling and writes the caller's W, A and info.
+// The step after cuSOLVER: sorts a solution, undoes the scaling and writes the caller's W, A and info.
 #pragma once
 
 #include "eigen/job.hpp"

@@ -49,6 +49,7 @@ class Reflection {
   }
 
   [[nodiscard]] BD_HOST_DEVICE T tau() const { return tau_; }
+  [[nodiscard]] BD_HOST_DEVICE T scale() const { return scale_; }
 
   /// The tridiagonal matrix's entries (h, h) and (h, h + 1).
   [[nodiscard]] BD_HOST_DEVICE T diagonal() const { return diagonal_; }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "runtime/check.hpp"
+#include "runtime/launch_timer.hpp"
 
 namespace bd::cuda {
 namespace {
@@ -42,11 +43,18 @@ void launch_untyped(const void* kernel, const Grid& grid, cudaStream_t stream, v
   if (grid.shared_bytes > kAlwaysGrantedBytes || grid.cluster > kLargestPortableCluster) {
     lift_limits(kernel, grid.cluster > 1);
   }
-  cudaLaunchAttribute cluster{};
-  cluster.id = cudaLaunchAttributeClusterDimension;
-  cluster.val.clusterDim = {grid.cluster, 1, 1};
-  const cudaLaunchConfig_t config{grid.blocks, grid.threads, grid.shared_bytes,
-                                  stream,      &cluster,     grid.cluster > 1 ? 1U : 0U};
+  cudaLaunchAttribute attributes[2] = {};
+  unsigned count = 0;
+  if (grid.cluster > 1) {
+    attributes[count].id = cudaLaunchAttributeClusterDimension;
+    attributes[count++].val.clusterDim = {grid.cluster, 1, 1};
+  }
+  if (grid.cooperative) {
+    attributes[count].id = cudaLaunchAttributeCooperative;
+    attributes[count++].val.cooperative = 1;
+  }
+  const cudaLaunchConfig_t config{grid.blocks, grid.threads, grid.shared_bytes, stream, attributes, count};
+  const LaunchTimer timer(kernel, grid, stream);
   check(cudaLaunchKernelExC(&config, kernel, arguments), "launching a kernel");
 }
 

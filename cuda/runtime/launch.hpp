@@ -22,6 +22,8 @@ struct Grid {
   dim3 threads;
   size_t shared_bytes = 0;
   unsigned cluster = 1;  ///< Blocks per cluster, along x. More than 1 needs Hopper.
+  bool cooperative =
+      false;  ///< Starts only when all blocks can run at once, so they may wait for each other.
 };
 
 /// As many blocks as there are jobs, or as a grid holds; the kernel then strides over the jobs.

@@ -1,0 +1,27 @@
+// Messages through global memory that need no fence: each word travels with a tag in one atomic 64-bit
+// access, so a reader that finds the tag it expects has the word too.
+#pragma once
+
+#include <cstdint>
+
+namespace bd::cuda {
+
+/// Writes two words to 16 aligned bytes.
+__device__ __forceinline__ void write_tagged(uint64_t* to, const uint32_t* words, uint32_t tag) {
+  const uint64_t high = uint64_t{tag} << 32;
+  asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(to), "l"(high | words[0]),
+               "l"(high | words[1])
+               : "memory");
+}
+
+/// Reads two words with their tags; a word is the lower half.
+__device__ __forceinline__ void read_tagged(const uint64_t* from, uint64_t* pair) {
+  asm volatile("ld.relaxed.gpu.global.v2.u64 {%0, %1}, [%2];"
+               : "=l"(pair[0]), "=l"(pair[1])
+               : "l"(from)
+               : "memory");
+}
+
+__device__ __forceinline__ uint32_t tag_of(uint64_t tagged) { return static_cast<uint32_t>(tagged >> 32); }
+
+}  // namespace bd::cuda

@@ -1,0 +1,160 @@
+// The later groups of a thread's local triangle, in tiles of shared memory and then of global memory.
+//
+// Tiles are numbered column after column, so those in global memory leave first. Only its own thread ever
+// touches an entry. A tile on the diagonal is held in full, and counts in one direction only.
+#pragma once
+
+#include "eigen/reduce/buffers.cuh"
+
+namespace bd::cuda {
+
+template <class T, int kFirstGroup>
+class MemoryTiles {
+  static constexpr int kPieceLength = 16 / sizeof(T);
+  static constexpr int kPieces = kQuad / kPieceLength;
+  using Piece = Pack<T, kPieceLength>;
+
+  /// A thread's share of a tile. The threads' 16-byte pieces are interleaved.
+  struct Share {
+    Piece* first;
+
+    [[nodiscard]] __device__ __forceinline__ Quad<T> load(int column) const {
+      Quad<T> quad;
+#pragma unroll
+      for (int p = 0; p < kPieces; ++p) {
+        const Piece piece = first[(column * kPieces + p) * kStageThreads];
+#pragma unroll
+        for (int i = 0; i < kPieceLength; ++i) quad.at[p * kPieceLength + i] = piece.at[i];
+      }
+      return quad;
+    }
+
+    __device__ __forceinline__ void store(int column, const Quad<T>& quad) const {
+#pragma unroll
+      for (int p = 0; p < kPieces; ++p) {
+        Piece piece;
+#pragma unroll
+        for (int i = 0; i < kPieceLength; ++i) piece.at[i] = quad.at[p * kPieceLength + i];
+        first[(column * kPieces + p) * kStageThreads] = piece;
+      }
+    }
+  };
+
+ public:
+  __device__ MemoryTiles(Quad<T>* shared, T* global, const StageLayout& layout)
+      : shared_(shared), global_(global), layout_(layout) {}
+
+  /// Sets each entry to `read(i, j)`, for its local row and column.
+  template <class Read>
+  __device__ __forceinline__ void fill(Read read) const {
+    for_each_tile(layout_.groups, [&](const Share& share, int top, int left) {
+      Quad<T> quads[kQuad];
+#pragma unroll
+      for (int e = 0; e < kQuad * kQuad; ++e) {
+        quads[e / kQuad].at[e % kQuad] = read(kQuad * top + e % kQuad, kQuad * left + e / kQuad);
+      }
+#pragma unroll
+      for (int j = 0; j < kQuad; ++j) share.store(j, quads[j]);
+    });
+  }
+
+  /// Calls `write(entry, i, j)` with each entry brought up to date.
+  template <class Shared, class Write>
+  __device__ __forceinline__ void drain(const Shared& shared, const Seat& seat, int groups,
+                                        Write write) const {
+    for_each_tile(groups, [&](const Share& share, int top, int left) {
+      const Pending<T> rows(shared, top, Shared::kRows, seat.row);
+      const Pending<T> columns(shared, left, Shared::kColumns, seat.column);
+#pragma unroll
+      for (int j = 0; j < kQuad; ++j) {
+        const Quad<T> quad = share.load(j);
+#pragma unroll
+        for (int i = 0; i < kQuad; ++i) {
+          write(updated(quad.at[i], rows, i, columns, j), kQuad * top + i, kQuad * left + j);
+        }
+      }
+    });
+  }
+
+  template <class Shared>
+  __device__ __forceinline__ void export_column(const Shared& shared, const Seat& seat,
+                                                const Head& head) const {
+#pragma unroll 2
+    for (int top = 0; top <= head.group(); ++top) {
+      shared.group(top).head_column[seat.row] = share_of(top, head.group()).load(head.entry());
+    }
+  }
+
+  /// One pass adds to the registers' parts of S x and applies the update. Returns the share of x' S x.
+  template <class Shared>
+  __device__ __forceinline__ Real<T> multiply_and_update(const Shared& shared, const Seat& seat,
+                                                         const Head& head) const {
+    Real<T> xy = 0;
+#pragma unroll 1
+    for (int left = kFirstGroup; left <= head.group(); ++left) {
+      const int live = head.local + 1 - kQuad * left;
+      const Pending<T> columns(shared, left, Shared::kColumns, seat.column);
+      const Quad<T> x_columns = shared.x(left, Shared::kColumns, seat.column);
+      Quad<T> y_columns{};
+#pragma unroll 1
+      for (int top = 0; top <= left; ++top) {
+        const Share share = share_of(top, left);
+        const Pending<T> rows(shared, top, Shared::kRows, seat.row);
+        const Quad<T> x_rows = shared.x(top, Shared::kRows, seat.row);
+        const T earlier = shared.row_part(top, seat);
+        Quad<T> quads[kQuad], y_rows{};
+#pragma unroll
+        for (int j = 0; j < kQuad; ++j) quads[j] = j == 0 || j < live ? share.load(j) : Quad<T>{};
+#pragma unroll
+        for (int j = 0; j < kQuad; ++j) {
+#pragma unroll
+          for (int i = 0; i < kQuad; ++i) {
+            T& entry = quads[j].at[i];
+            y_rows.at[i] = plus_product(y_rows.at[i], entry, x_columns.at[j]);
+            y_columns.at[j] = plus_product(y_columns.at[j], conjugate(entry), x_rows.at[i]);
+            entry = updated(entry, rows, i, columns, j);
+          }
+          if (j == 0 || j < live) share.store(j, quads[j]);
+        }
+        const T part = fold<Seat::kColumnBit0, Seat::kColumnBit1>(y_rows);
+        shared.row_part(top, seat) = top < left ? earlier + part : T{};
+        if (top == left) xy -= dot(x_rows, y_rows);
+      }
+      xy += 2 * dot(x_columns, y_columns);
+      shared.column_part(left, seat) = fold<Seat::kRowBit0, Seat::kRowBit1>(y_columns);
+    }
+    return xy;
+  }
+
+ private:
+  static __device__ __forceinline__ Real<T> dot(const Quad<T>& a, const Quad<T>& b) {
+    Real<T> sum = 0;
+#pragma unroll
+    for (int i = 0; i < kQuad; ++i) sum += real_part(conjugate(a.at[i]) * b.at[i]);
+    return sum;
+  }
+
+  [[nodiscard]] __device__ __forceinline__ Share share_of(int top, int left) const {
+    const int tile = triangle_count(left) - triangle_count(kFirstGroup) + top;
+    const int overflow = tile - layout_.shared_tiles;
+    Quad<T>* const start = overflow < 0 ? shared_ + layout_.tiles + tile * kTileQuads
+                                        : reinterpret_cast<Quad<T>*>(global_) +
+                                              (blockIdx.x * layout_.global_tiles + overflow) * kTileQuads;
+    return {reinterpret_cast<Piece*>(start) + threadIdx.x};
+  }
+
+  template <class Visit>
+  __device__ __forceinline__ void for_each_tile(int groups, Visit visit) const {
+#pragma unroll 1
+    for (int left = kFirstGroup; left < groups; ++left) {
+#pragma unroll 1
+      for (int top = 0; top <= left; ++top) visit(share_of(top, left), top, left);
+    }
+  }
+
+  Quad<T>* shared_;
+  T* global_;
+  const StageLayout& layout_;
+};
+
+}  // namespace bd::cuda

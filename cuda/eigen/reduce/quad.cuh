@@ -1,0 +1,81 @@
+// Quads, the sums over them, and the place of a thread in its block.
+#pragma once
+
+#include "device/warp.cuh"
+#include "eigen/reduce/stage.hpp"
+
+namespace bd::cuda {
+
+template <class T>
+using Quad = Pack<T, kQuad>;
+
+/// Keeps a value in a register, where the compiler would compute it again in every step. Whole warps call it.
+__device__ __forceinline__ uint32_t pinned(uint32_t value) { return afresh(static_cast<int>(value)); }
+
+/// A warp holds eight rows and four columns of its block. The lanes' bits go to rows and columns in turn,
+/// since a 16-byte load from shared memory takes half the time if lanes one or two apart read the same.
+struct Seat {
+  static constexpr int kRowBit0 = 1, kColumnBit0 = 2, kRowBit1 = 4, kColumnBit1 = 8;
+
+  int row, column;
+
+  __device__ Seat() {
+    const int t = threadIdx.x;
+    row = afresh((t & 1) | (t >> 1 & 2) | (t >> 2 & 12));
+    column = afresh((t >> 1 & 1) | (t >> 2 & 2) | (t >> 4 & 12));
+  }
+};
+
+template <class T>
+__device__ __forceinline__ T from_lane_xor(T value, int mask) {
+  return __shfl_xor_sync(kAllLanes, value, mask);
+}
+
+template <class R>
+__device__ __forceinline__ Complex<R> from_lane_xor(Complex<R> value, int mask) {
+  return {from_lane_xor(value.re, mask), from_lane_xor(value.im, mask)};
+}
+
+template <class T>
+__device__ __forceinline__ Quad<T> operator+(const Quad<T>& a, const Quad<T>& b) {
+  return {{a.at[0] + b.at[0], a.at[1] + b.at[1], a.at[2] + b.at[2], a.at[3] + b.at[3]}};
+}
+
+/// Sums the quads of the four lanes that differ in two bits. A lane gets the entry that its bits spell.
+template <int kBit0, int kBit1, class T>
+__device__ __forceinline__ T fold(const Quad<T>& quad) {
+  const auto halve = [](T low, T high, int bit) {
+    const bool set = (threadIdx.x & bit) != 0;
+    return (set ? high : low) + from_lane_xor(set ? low : high, bit);
+  };
+  return halve(halve(quad.at[0], quad.at[2], kBit1), halve(quad.at[1], quad.at[3], kBit1), kBit0);
+}
+
+template <int kCount, class T>
+__device__ __forceinline__ Quad<T> sum_quads(const Quad<T>* first, int stride) {
+  if constexpr (kCount == 1) {
+    const Quad<T> quad = *first;
+    return quad;
+  } else {
+    return sum_quads<kCount / 2>(first, stride) +
+           sum_quads<kCount - kCount / 2>(first + kCount / 2 * stride, stride);
+  }
+}
+
+/// Four loads are in flight at a time.
+template <class T>
+__device__ __forceinline__ Quad<T> sum_quads(const Quad<T>* first, int stride, int count) {
+  const auto four = [&](int from) {
+    Quad<T> terms[4] = {};
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      if (from + i < count) terms[i] = first[(from + i) * stride];
+    }
+    return (terms[0] + terms[1]) + (terms[2] + terms[3]);
+  };
+  Quad<T> sum = four(0);
+  for (int from = 4; from < count; from += 4) sum = sum + four(from);
+  return sum;
+}
+
+}  // namespace bd::cuda

@@ -1,0 +1,235 @@
+// One stage of the reduction. stage.hpp gives the thread mapping and buffers.cuh the shared layout.
+//
+// A step has one barrier, after the product, and then the team's two rounds of messages. The parts of the
+// product are overwritten only after the new vectors have come, which they do only after all parts were read.
+#pragma once
+
+#include "eigen/reduce/memory_tiles.cuh"
+#include "eigen/reduce/register_triangle.cuh"
+#include "eigen/reduce/teams.cuh"
+
+namespace bd::cuda {
+
+/// Calls `body` with `value`, which lies in [kFirst, kLast], as a std::integral_constant.
+template <int kFirst, int kLast, class Body>
+__device__ __forceinline__ void bisect_to_constant(int value, Body body) {
+  constexpr int kMiddle = (kFirst + kLast) / 2;
+  if constexpr (kFirst == kLast) {
+    body(std::integral_constant<int, kFirst>{});
+  } else if (value <= kMiddle) {
+    bisect_to_constant<kFirst, kMiddle>(value, body);
+  } else {
+    bisect_to_constant<kMiddle + 1, kLast>(value, body);
+  }
+}
+
+template <class T, class TeamType, int kGroups, bool kTiles>
+class StageWorker {
+  using Shared = typename TeamType::Shared;
+  using Registers = RegisterTriangle<T, kGroups>;
+  static constexpr int kColumnStep = 2;
+
+ public:
+  __device__ __forceinline__ StageWorker(const StageJob<T>& job, Shared& shared)
+      : job_(job),
+        shared_(shared),
+        team_(job, shared_),
+        tiles_(shared_.base(), job.global_tiles, job.layout),
+        matrix_(job.first_matrix + blockIdx.x / (team_.side() * team_.side())) {}
+
+  __device__ __forceinline__ void run() {
+    load();
+    team_.open();
+    const int warp = warp_index();
+    T* const reflectors = job_.reduced.reflectors[matrix_];
+#pragma unroll 1
+    for (Head head(job_.stage.from - 1, pitch()); head.index >= job_.stage.to; head.advance(pitch())) {
+      const bool finishes = 2 * warp <= head.group();
+      multiply(head);
+      __syncthreads();
+      team_.gather(head, finishes);
+      if (finishes) finish(head, reflectors);
+      with_columns(
+          head, [&](auto columns) { registers_.template update<decltype(columns)::value>(shared_, seat_); });
+      team_.await(head.group() + 1, finishes);
+      shared_.advance();
+    }
+    if (job_.stage.to > 0) store();
+  }
+
+ private:
+  [[nodiscard]] __device__ int pitch() const { return kThreadSide * team_.side(); }
+  [[nodiscard]] __device__ int index_of(int local, int block, int seat) const {
+    return pitch() * local + kThreadSide * block + seat;
+  }
+  [[nodiscard]] __device__ bool on_diagonal() const { return team_.row() == team_.column(); }
+
+  template <class Body>
+  __device__ __forceinline__ void with_columns(const Head& head, Body body) const {
+    bisect_to_constant<1, Registers::kOrder / kColumnStep>(head.local / kColumnStep + 1, [&](auto steps) {
+      body(std::integral_constant<int, kColumnStep* decltype(steps)::value>{});
+    });
+  }
+
+  __device__ __forceinline__ void load() {
+    const int order = job_.stage.from;
+    const T* const matrix = job_.source[matrix_];
+    const Scaling<Real<T>> scaling(job_.first() ? job_.reduced.exponents[matrix_] : Format<Real<T>>::kBias);
+    const int64_t low_stride = job_.upper ? 1 : job_.source.ld, high_stride = job_.upper ? job_.source.ld : 1;
+    const auto above = [&](int row, int column, bool wanted) {
+      const T stored = scaling.apply(wanted ? matrix[row * low_stride + column * high_stride] : T{});
+      return job_.upper ? stored : conjugate(stored);
+    };
+    const auto anywhere = [&](int row, int column) {
+      const T entry = above(min(row, column), max(row, column), max(row, column) < order);
+      return row < column ? entry : row == column ? T(real_part(entry)) : conjugate(entry);
+    };
+    const int top = index_of(0, team_.row(), seat_.row), left = index_of(0, team_.column(), seat_.column);
+    if constexpr (kTiles)
+      tiles_.fill([&](int i, int j) { return anywhere(top + pitch() * i, left + pitch() * j); });
+    registers_.for_each([&](T& entry, int i, int j) {
+      const int row = top + pitch() * i, column = left + pitch() * j;
+      entry = i < j ? above(row, column, column < order) : anywhere(row, column);
+    });
+
+    const int g = threadIdx.x / kThreadSide, seat = threadIdx.x % kThreadSide;
+    if (g < max(job_.layout.groups, kGroups)) {
+#pragma unroll
+      for (int side = 0; side <= Shared::kColumns; ++side) {
+        Quad<T> x;
+#pragma unroll
+        for (int e = 0; e < kQuad; ++e) {
+          const int row = index_of(kQuad * g + e, side == 0 ? team_.row() : team_.column(), seat);
+          x.at[e] = above(row, order, row < order);
+        }
+        shared_.x(g, side, seat) = x;
+        shared_.u(g, side, seat) = shared_.w(g, side, seat) = Quad<T>{};
+      }
+    }
+    if (job_.first() && threadIdx.x == 0) {
+      job_.reduced.diagonal[int64_t{job_.n} * matrix_ + order] = real_part(above(order, order, true));
+    }
+  }
+
+  __device__ __forceinline__ void multiply(const Head& head) {
+    if (team_.column() == head.block() && seat_.column == head.seat()) {
+      if (kTiles && head.local >= Registers::kOrder) {
+        tiles_.export_column(shared_, seat_, head);
+      } else {
+        bisect_to_constant<0, Registers::kOrder - 1>(head.local, [&](auto column) {
+          registers_.template export_column<decltype(column)::value>(shared_, seat_);
+        });
+      }
+    }
+    Quad<T> sums = vector_sums(head);
+    with_columns(head, [&](auto columns) {
+      Real<T> xy = registers_.template multiply<decltype(columns)::value>(shared_, seat_);
+      if constexpr (kTiles && decltype(columns)::value == Registers::kOrder) {
+        if (head.local >= Registers::kOrder) xy += tiles_.multiply_and_update(shared_, seat_, head);
+      }
+      sums.at[0] = xy;
+      T sum = fold<1, 2>(sums);
+#pragma unroll
+      for (int mask = 4; mask < kWarpSize; mask *= 2) sum = sum + from_lane_xor(sum, mask);
+      if (lane_index() < kQuad) shared_.warp_sums()[threadIdx.x / kWarpSize].at[lane_index()] = sum;
+    });
+  }
+
+  /// The thread's shares of xx, ux and wx, in entries 1 to 3. The blocks on the diagonal hold each index
+  /// once.
+  [[nodiscard]] __device__ __forceinline__ Quad<T> vector_sums(const Head& head) const {
+    const int e = threadIdx.x % kQuad, seat = threadIdx.x / kQuad % kThreadSide;
+    Quad<T> sums{};
+    const auto add = [&](int g) {
+      const bool counts = on_diagonal() && index_of(kQuad * g + e, team_.row(), seat) < head.index;
+      const auto read = [&](const Quad<T>& quad) { return counts ? quad.at[e] : T{}; };
+      const T x = read(shared_.x(g, Shared::kRows, seat));
+      sums.at[1] = plus_product(sums.at[1], conjugate(x), x);
+      sums.at[2] = plus_product(sums.at[2], conjugate(read(shared_.u(g, Shared::kRows, seat))), x);
+      sums.at[3] = plus_product(sums.at[3], conjugate(read(shared_.w(g, Shared::kRows, seat))), x);
+    };
+    constexpr int kAtOnce = kStageThreads / kGroupOrder;
+    if (kTiles && head.group() >= kAtOnce) {
+#pragma unroll 1
+      for (int g = threadIdx.x / kGroupOrder + kAtOnce; g <= head.group(); g += kAtOnce) add(g);
+    }
+    add(threadIdx.x / kGroupOrder);
+    return sums;
+  }
+
+  __device__ __forceinline__ void finish(const Head& head, T* reflectors) {
+    const bool busy = static_cast<int>(threadIdx.x / kThreadSide) <= head.group() && team_.has_seat();
+    const int g = min(static_cast<int>(threadIdx.x / kThreadSide), head.group()), seat = team_.seat();
+    const StaleSums<T> sums = team_.sums(head);
+    const Quad<T> y = team_.product(g), c = team_.head_column(g), x = shared_.x(g, Shared::kRows, seat);
+    const Pending<T> pending(shared_, g, Shared::kRows, seat);
+    const StaleStep<T> step(sums);
+    const int first = index_of(kQuad * g, team_.row(), seat);
+    Quad<T> v, next_x, next_w;
+#pragma unroll
+    for (int e = 0; e < kQuad; ++e) {
+      const StepEntry<T> entry = step.entry(first + pitch() * e, head.index,
+                                            {y.at[e], c.at[e], pending.u.at[e], pending.w.at[e], x.at[e]});
+      v.at[e] = entry.v, next_x.at[e] = entry.x, next_w.at[e] = entry.w;
+    }
+    if (busy) team_.spread(g, next_x, next_w);
+    team_.release();
+
+    if (job_.vectors && busy && team_.records()) {
+      T* const column = reflectors + int64_t{job_.reduced.reflectors.ld} * head.index + first;
+#pragma unroll
+      for (int e = 0; e < kQuad; ++e) {
+        if (first + pitch() * e < head.index) column[pitch() * e] = v.at[e];
+      }
+    }
+    if (threadIdx.x == 0 && team_.row() == 0 && team_.column() == team_.side() - 1) {
+      const int64_t at = int64_t{job_.n} * matrix_ + head.index;
+      job_.reduced.diagonal[at] = step.reflection().diagonal();
+      job_.reduced.off_diagonal[at] = step.reflection().off_diagonal();
+      job_.reduced.taus[at] = step.reflection().tau();
+    }
+  }
+
+  __device__ __forceinline__ void store() {
+    const int order = job_.stage.to;
+    const int64_t ld = job_.rest.ld;
+    T* const rest = job_.rest[matrix_];
+    const int top = index_of(0, team_.row(), afresh(seat_.row));
+    const int left = index_of(0, team_.column(), afresh(seat_.column));
+    const auto write = [&](const T& entry, int i, int j) {
+      const int row = top + pitch() * i, column = left + pitch() * j;
+      if ((i < j || row <= column) && column < order) rest[row + ld * column] = entry;
+    };
+    registers_.template update<Registers::kOrder>(shared_, seat_);
+    registers_.for_each(write);
+    if constexpr (kTiles) tiles_.drain(shared_, seat_, ceil_div(order, kQuad * pitch()), write);
+
+    const int g = threadIdx.x / kThreadSide, seat = threadIdx.x % kThreadSide;
+#pragma unroll
+    for (int e = 0; e < kQuad; ++e) {
+      const int row = index_of(kQuad * g + e, team_.row(), seat);
+      if (on_diagonal() && row < order) rest[row + ld * order] = shared_.x(g, Shared::kRows, seat).at[e];
+    }
+  }
+
+  const StageJob<T>& job_;
+  Shared& shared_;
+  Seat seat_;
+  TeamType team_;
+  Registers registers_;
+  MemoryTiles<T, kGroups> tiles_;
+  int matrix_;
+};
+
+template <class T, class TeamType, TeamKind kKind>
+__global__ void __launch_bounds__(kStageThreads, blocks_per_multiprocessor(kKind))
+    reduce_stage(const __grid_constant__ StageJob<T> job) {
+  if constexpr (TeamType::kCompiled) {
+    constexpr int kGroups = register_groups(kKind, sizeof(T));
+    typename TeamType::Shared
+        shared;  // As a member that others refer to, it would keep the worker in memory.
+    StageWorker<T, TeamType, kGroups, kKind != TeamKind::small_block>(job, shared).run();
+  }
+}
+
+}  // namespace bd::cuda

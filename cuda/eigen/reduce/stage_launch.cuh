@@ -1,0 +1,31 @@
+// From a stage's team to its kernel. Each scalar type has a file that compiles this.
+#pragma once
+
+#include "eigen/reduce/stage_kernel.cuh"
+#include "runtime/with_constant.hpp"
+
+namespace bd::cuda {
+
+template <class T>
+void launch_stage(const StageJob<T>& job, int count, cudaStream_t stream) {
+  const Team& team = job.stage.team;
+  Grid grid{static_cast<unsigned>(count * team.blocks()), kStageThreads,
+            job.layout.shared_quads() * sizeof(Quad<T>)};
+  switch (team.kind) {
+    case TeamKind::small_block:
+      return launch(reduce_stage<T, LoneTeam<T>, TeamKind::small_block>, grid, stream, job);
+    case TeamKind::block:
+      return launch(reduce_stage<T, LoneTeam<T>, TeamKind::block>, grid, stream, job);
+    case TeamKind::cluster:
+      grid.cluster = team.blocks();
+      return with_constant<2, kLargestClusterSide>(team.side, [&](auto side) {
+        using Cluster = SquareTeam<T, ClusterLink<T>, decltype(side)::value>;
+        launch(reduce_stage<T, Cluster, TeamKind::cluster>, grid, stream, job);
+      });
+    case TeamKind::grid:
+      grid.cooperative = true;
+      return launch(reduce_stage<T, SquareTeam<T, GridLink<T>, 0>, TeamKind::grid>, grid, stream, job);
+  }
+}
+
+}  // namespace bd::cuda
