@@ -92,41 +92,47 @@ class MemoryTiles {
     Real<T> xy = 0;
 #pragma unroll 1
     for (int left = kFirstGroup; left <= head.group(); ++left) {
-      const int live = head.local + 1 - kQuad * left;
-      const Pending<T> columns(shared, left, Shared::kColumns, seat.column);
-      const Quad<T> x_columns = shared.x(left, Shared::kColumns, seat.column);
-      Quad<T> y_columns{};
-#pragma unroll 1
-      for (int top = 0; top <= left; ++top) {
-        const Share share = share_of(top, left);
-        const Pending<T> rows(shared, top, Shared::kRows, seat.row);
-        const Quad<T> x_rows = shared.x(top, Shared::kRows, seat.row);
-        const T earlier = shared.row_part(top, seat);
-        Quad<T> quads[kQuad], y_rows{};
-#pragma unroll
-        for (int j = 0; j < kQuad; ++j) quads[j] = j == 0 || j < live ? share.load(j) : Quad<T>{};
-#pragma unroll
-        for (int j = 0; j < kQuad; ++j) {
-#pragma unroll
-          for (int i = 0; i < kQuad; ++i) {
-            T& entry = quads[j].at[i];
-            y_rows.at[i] = plus_product(y_rows.at[i], entry, x_columns.at[j]);
-            y_columns.at[j] = plus_product(y_columns.at[j], conjugate(entry), x_rows.at[i]);
-            entry = updated(entry, rows, i, columns, j);
-          }
-          if (j == 0 || j < live) share.store(j, quads[j]);
-        }
-        const T part = fold<Seat::kColumnBit0, Seat::kColumnBit1>(y_rows);
-        shared.row_part(top, seat) = top < left ? earlier + part : T{};
-        if (top == left) xy -= dot(x_rows, y_rows);
-      }
-      xy += 2 * dot(x_columns, y_columns);
-      shared.column_part(left, seat) = fold<Seat::kRowBit0, Seat::kRowBit1>(y_columns);
+      const bool half = head.local < kQuad * left + kQuad / 2;
+      xy += half ? pass<kQuad / 2>(shared, seat, left) : pass<kQuad>(shared, seat, left);
     }
     return xy;
   }
 
  private:
+  /// Takes the first columns of a column of tiles.
+  template <int kColumns, class Shared>
+  __device__ __forceinline__ Real<T> pass(const Shared& shared, const Seat& seat, int left) const {
+    const Pending<T> columns(shared, left, Shared::kColumns, seat.column);
+    const Quad<T> x_columns = shared.x(left, Shared::kColumns, seat.column);
+    Quad<T> y_columns{}, x_rows, y_rows;
+    Share share = share_of(0, left);
+    const int first_global = layout_.shared_tiles - number_of(0, left);
+#pragma unroll 1
+    for (int top = 0;; ++top) {
+      const Pending<T> rows(shared, top, Shared::kRows, seat.row);
+      const T earlier = shared.row_part(top, seat);
+      x_rows = shared.x(top, Shared::kRows, seat.row);
+      y_rows = {};
+#pragma unroll
+      for (int j = 0; j < kColumns; ++j) {
+        Quad<T> quad = share.load(j);
+#pragma unroll
+        for (int i = 0; i < kQuad; ++i) {
+          y_rows.at[i] = plus_product(y_rows.at[i], quad.at[i], x_columns.at[j]);
+          y_columns.at[j] = plus_product(y_columns.at[j], conjugate(quad.at[i]), x_rows.at[i]);
+          quad.at[i] = updated(quad.at[i], rows, i, columns, j);
+        }
+        share.store(j, quad);
+      }
+      if (top == left) break;
+      shared.row_part(top, seat) = earlier + fold<Seat::kColumnBit0, Seat::kColumnBit1>(y_rows);
+      share.first = top + 1 == first_global ? first_global_share().first : share.first + kPieces * kTileQuads;
+    }
+    shared.row_part(left, seat) = T{};
+    shared.column_part(left, seat) = fold<Seat::kRowBit0, Seat::kRowBit1>(y_columns);
+    return 2 * dot(x_columns, y_columns) - dot(x_rows, y_rows);
+  }
+
   static __device__ __forceinline__ Real<T> dot(const Quad<T>& a, const Quad<T>& b) {
     Real<T> sum = 0;
 #pragma unroll
@@ -134,13 +140,19 @@ class MemoryTiles {
     return sum;
   }
 
+  static __device__ int number_of(int top, int left) {
+    return triangle_count(left) - triangle_count(kFirstGroup) + top;
+  }
+
+  [[nodiscard]] __device__ __forceinline__ Share first_global_share() const {
+    return {reinterpret_cast<Piece*>(global_) +
+            size_t{blockIdx.x} * layout_.global_tiles * (kPieces * kTileQuads) + threadIdx.x};
+  }
+
   [[nodiscard]] __device__ __forceinline__ Share share_of(int top, int left) const {
-    const int tile = triangle_count(left) - triangle_count(kFirstGroup) + top;
-    const int overflow = tile - layout_.shared_tiles;
-    Quad<T>* const start = overflow < 0 ? shared_ + layout_.tiles + tile * kTileQuads
-                                        : reinterpret_cast<Quad<T>*>(global_) +
-                                              (blockIdx.x * layout_.global_tiles + overflow) * kTileQuads;
-    return {reinterpret_cast<Piece*>(start) + threadIdx.x};
+    const int tile = number_of(top, left), overflow = tile - layout_.shared_tiles;
+    if (overflow >= 0) return {first_global_share().first + overflow * (kPieces * kTileQuads)};
+    return {reinterpret_cast<Piece*>(shared_ + layout_.tiles + tile * kTileQuads) + threadIdx.x};
   }
 
   template <class Visit>

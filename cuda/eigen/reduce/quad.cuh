@@ -62,20 +62,22 @@ __device__ __forceinline__ Quad<T> sum_quads(const Quad<T>* first, int stride) {
   }
 }
 
-/// Four loads are in flight at a time.
+/// The lane's share of `count` quads that `lanes` lanes divide among them, at most four each.
 template <class T>
-__device__ __forceinline__ Quad<T> sum_quads(const Quad<T>* first, int stride, int count) {
-  const auto four = [&](int from) {
-    Quad<T> terms[4] = {};
+__device__ __forceinline__ Quad<T> sum_share(const Quad<T>* first, int stride, int count, int lane,
+                                             int lanes) {
+  Quad<T> terms[4] = {};
 #pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      if (from + i < count) terms[i] = first[(from + i) * stride];
-    }
-    return (terms[0] + terms[1]) + (terms[2] + terms[3]);
-  };
-  Quad<T> sum = four(0);
-  for (int from = 4; from < count; from += 4) sum = sum + four(from);
-  return sum;
+  for (int i = 0; i < 4; ++i) {
+    if (lane + i * lanes < count) terms[i] = first[(lane + i * lanes) * stride];
+  }
+  return (terms[0] + terms[1]) + (terms[2] + terms[3]);
+}
+
+template <class T>
+__device__ __forceinline__ void add_lane_xor(Quad<T>& quad, int mask) {
+#pragma unroll
+  for (T& sum : quad.at) sum += from_lane_xor(sum, mask);
 }
 
 }  // namespace bd::cuda

@@ -13,7 +13,7 @@ constexpr double kNever = std::numeric_limits<double>::infinity();
 
 std::vector<Team> teams_on(const DeviceFacts& device) {
   std::vector<Team> teams{{TeamKind::small_block, 1}, {TeamKind::block, 1}};
-  for (int side = 2; side <= kThreadSide && side * side <= device.multiprocessors; ++side) {
+  for (int side = 2; side <= kLargestGridSide && side * side <= device.multiprocessors; ++side) {
     const Team cluster{TeamKind::cluster, side};
     if (device.hopper && side <= kLargestClusterSide && teams_at_once(cluster, device) > 0)
       teams.push_back(cluster);

@@ -146,24 +146,37 @@ class SquareTeam {
   }
 
   [[nodiscard]] __device__ __forceinline__ StaleSums<T> sums(const Head& /*head*/) const {
-    // Each lane adds four blocks' sums, or more in the largest teams.
-    const int lanes = side() <= 2 ? 1 : side() <= 4 ? 4 : side() <= 8 ? 16 : kWarpSize;
-    const int lane = threadIdx.x & (lanes - 1);
-    const Quad<T> head = inbox()[blocks()];
-    const T product = sum_quads(inbox() + blocks() + 1, 1, side()).at[0];
-    const int mine = even() ? blocks() / lanes : (blocks() - lane + lanes - 1) >> (__ffs(lanes) - 1);
-    Quad<T> sums = sum_quads(inbox() + lane, lanes, mine);
+    const Quad<T>* const head = inbox() + blocks();
+    if constexpr (kSide != 0) {
+      constexpr int kLanes = kSide == 4 ? 4 : 1;
+      Quad<T> sums = sum_quads<kSide * kSide / kLanes>(inbox() + threadIdx.x % kLanes, kLanes);
 #pragma unroll
-    for (int mask = 1; mask < kWarpSize; mask *= 2) {
-      if (mask >= lanes) break;
+      for (int mask = 1; mask < kLanes; mask *= 2) add_lane_xor(sums, mask);
+      return stale_sums(sums, sum_quads<kSide>(head + 1, 1).at[0], *head);
+    } else {
+      Quad<T> sums = sum_share(inbox(), 1, blocks(), lane_index(), kWarpSize);
+      T product = lane_index() < side() ? head[1 + lane_index()].at[0] : T{};
 #pragma unroll
-      for (T& sum : sums.at) sum = sum + from_lane_xor(sum, mask);
+      for (int mask = 1; mask < kWarpSize; mask *= 2) {
+        add_lane_xor(sums, mask);
+        product += from_lane_xor(product, mask);
+      }
+      return stale_sums(sums, product, *head);
     }
-    return stale_sums(sums, product, head);
   }
 
   [[nodiscard]] __device__ __forceinline__ Quad<T> product(int g) const {
-    return sum_quads(inbox() + parts(g, length()) + offset(), length(), 2 * side());
+    const Quad<T>* const first = inbox() + parts(g, length()) + offset();
+    if constexpr (kSide != 0) {
+      return sum_quads<2 * kSide>(first, length());
+    } else {
+      Quad<T> sum = sum_share(first, length(), 2 * side(), copy(), kThreadSide >> run_bits());
+#pragma unroll
+      for (int bit = 1; bit < 4; ++bit) {
+        if (bit >= run_bits()) add_lane_xor(sum, 1 << bit);
+      }
+      return sum;
+    }
   }
   [[nodiscard]] __device__ Quad<T> head_column(int g) const {
     return inbox()[parts(g, length()) + 2 * side() * length() + offset()];
