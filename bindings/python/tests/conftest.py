@@ -44,7 +44,7 @@ class CuPy:
 
     def get(self, x):
         assert isinstance(x, self.cupy.ndarray)
-        return x.get(order="A") if x.flags.f_contiguous else x.get()
+        return x.get()
 
 
 class Jax:
