@@ -37,15 +37,16 @@ _Result = TypeVar("_Result")
 
 def untraced(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:
     """Keeps torch.compile out: it cannot see that the library writes to arrays, or needs them kept alive."""
-    hidden: list[Callable[_Parameters, _Result]] = []
+    hidden: Callable[_Parameters, _Result] | None = None
 
     @functools.wraps(function)
     def call(*arguments: _Parameters.args, **options: _Parameters.kwargs) -> _Result:
+        nonlocal hidden
         if "torch._dynamo" not in sys.modules:  # Importing it takes seconds.
             return function(*arguments, **options)
-        if not hidden:
-            hidden.append(sys.modules["torch"].compiler.disable(function))
-        return hidden[0](*arguments, **options)
+        if hidden is None:
+            hidden = sys.modules["torch"].compiler.disable(function)
+        return hidden(*arguments, **options)
 
     return call
 

@@ -93,6 +93,7 @@ def test_torch_autograd_sees_an_overwrite(xp):
 
 
 @only("torch_cpu")
+@pytest.mark.filterwarnings("error::UserWarning")
 def test_torch_compile_steps_around_the_calls(xp):
     @xp.torch.compile(backend="eager")
     def twice_the_solution(a, b):
