@@ -19,7 +19,7 @@ from ._library import LETTERS, handle_for, routine
 
 
 class _SupportsDLPack(Protocol):
-    def __dlpack_device__(self) -> Any: ...
+    def __dlpack__(self) -> Any: ...
 
 
 Array = TypeVar("Array", bound=_SupportsDLPack)
