@@ -8,7 +8,7 @@ namespace bd::cuda {
 template <class T>
 struct EigenJob {
   Batch<T> a;
-  Batch<T> w;
+  Batch<Real<T>> w;
   int* info;
   int n;
   int batch;
@@ -16,7 +16,7 @@ struct EigenJob {
   bool vectors;
 
   static EigenJob of(const SyevdProblem& p) {
-    return {p.a.as<T>(), p.w.as<T>(), p.info, p.n, p.batch, p.upper(), p.vectors()};
+    return {p.a.as<T>(), p.w.as<Real<T>>(), p.info, p.n, p.batch, p.upper(), p.vectors()};
   }
 
   /// At most `count` matrices, from `first` on.

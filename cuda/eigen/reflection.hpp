@@ -5,7 +5,7 @@
 // rows and columns 0..h, and the column that left it last is (x, alpha), with alpha at the head. The
 // reflector I - tau v v', v = (scale x, 1), folds x into alpha. Since A v = c + scale A x, where c is column
 // h, the product y = A x need not wait for the norm of x. Then A becomes A - v w' - w v', and its column h
-// leaves.
+// leaves. For complex matrices ' conjugates, and the reflector's transpose folds, leaving alpha real.
 #pragma once
 
 #include "device/reciprocal.hpp"
@@ -17,10 +17,10 @@ namespace bd::cuda {
 template <class T>
 struct StepSums {
   T alpha;
-  T xx;
-  T xy;
+  Real<T> xx;
+  Real<T> xy;
   T y_head;
-  T c_head;
+  Real<T> c_head;
 };
 
 /// One index of a step's vectors; x is the next step's.
@@ -31,41 +31,58 @@ struct StepEntry {
 
 template <class T>
 class Reflection {
+  using R = Real<T>;
+
  public:
-  /// If x is negligible, v and w are zero.
+  /// If there is nothing to fold, v and w are zero. There is no branch, since every step waits for this.
   BD_HOST_DEVICE explicit Reflection(const StepSums<T>& sums) {
     // Far below the rounding of a scaled matrix, and far above the underflow of squares.
-    constexpr T kFloor = Format<T>::kEpsilon * Format<T>::kEpsilon * Format<T>::kEpsilon;
-    const bool reflects = sums.xx > kFloor;
-    const T norm = std::copysign(square_root(sums.alpha * sums.alpha + sums.xx), sums.alpha);
-    scale_ = reflects ? reciprocal(sums.alpha + norm) : T{0};
-    // From v as it was rounded, which keeps the reflector orthogonal.
-    tau_ = reflects ? 2 * reciprocal(1 + scale_ * sums.xx * scale_) : T{0};
-    const T av_head = sums.c_head + scale_ * sums.y_head;
-    gamma_ = T{0.5} * tau_ * (av_head + scale_ * (sums.y_head + scale_ * sums.xy));
-    head_ = {reflects ? T{1} : T{0}, tau_ * (av_head - gamma_), 0};
-    off_diagonal_ = reflects ? -norm : sums.alpha;
-    diagonal_ = sums.c_head - 2 * head_.w;
+    constexpr R kFloor = Format<R>::kEpsilon * Format<R>::kEpsilon * Format<R>::kEpsilon;
+    const R alpha = real_part(sums.alpha);
+    const R excess = kIsComplex<T> ? sums.xx + squared_modulus(imaginary_part(sums.alpha)) : sums.xx;
+    const R norm = std::copysign(square_root(alpha * alpha + std::fmax(excess, kFloor)), alpha);
+    v_head_ = excess > kFloor ? R{1} : R{0};
+    const T inverse = inverse_of(sums.alpha + norm);
+    scale_ = v_head_ * inverse;
+    // The real part of 1 / tau comes from v as it was rounded, which keeps the reflector orthogonal.
+    T inverse_tau = squared_modulus(inverse) * (R{0.5} * sums.xx) + R{0.5};
+    if constexpr (kIsComplex<T>) inverse_tau.im = norm * inverse.im;
+    tau_ = v_head_ * inverse_of(inverse_tau);
+    const R av_shift = real_part(scale_ * sums.y_head);
+    const R vav = (sums.c_head + av_shift) + (av_shift + squared_modulus(scale_) * sums.xy);
+    gamma_ = conjugate(tau_) * (R{0.5} * vav);
+    w_head_ = tau_ * (plus_product(T{sums.c_head}, scale_, sums.y_head) - gamma_);
+    off_diagonal_ = excess > kFloor ? -norm : alpha;
+    diagonal_ = sums.c_head - 2 * real_part(w_head_);
   }
 
   [[nodiscard]] BD_HOST_DEVICE T tau() const { return tau_; }
   [[nodiscard]] BD_HOST_DEVICE T scale() const { return scale_; }
 
-  /// The tridiagonal matrix's entries (h, h) and (h, h + 1).
-  [[nodiscard]] BD_HOST_DEVICE T diagonal() const { return diagonal_; }
-  [[nodiscard]] BD_HOST_DEVICE T off_diagonal() const { return off_diagonal_; }
+  /// The tridiagonal matrix's entries (h, h) and (h, h + 1), which are real.
+  [[nodiscard]] BD_HOST_DEVICE R diagonal() const { return diagonal_; }
+  [[nodiscard]] BD_HOST_DEVICE R off_diagonal() const { return off_diagonal_; }
 
-  /// The entry at `index`, from the same entries of x, y and c. It is zero past the head.
+  /// The entry at `index`, from the same entries of x, y and c. At the head, x means nothing; past it,
+  /// nothing does.
   [[nodiscard]] BD_HOST_DEVICE StepEntry<T> entry(int index, int head, T x, T y, T c) const {
-    if (index >= head) return index == head ? head_ : StepEntry<T>{};
-    const T v = scale_ * x;
-    const T w = tau_ * (c + scale_ * y - gamma_ * v);
-    return {v, w, c - v * head_.w - w};
+    const T scaled = scale_ * x;
+    const T v = index == head ? T{v_head_} : scaled;
+    const T w = tau_ * plus_product(plus_product(c, scale_, y), -gamma_, v);
+    return {v, w, plus_product(c, -v, conjugate(w_head_)) - w};
   }
 
  private:
-  T scale_, tau_, gamma_, diagonal_, off_diagonal_;
-  StepEntry<T> head_;
+  BD_HOST_DEVICE static T inverse_of(T z) {
+    if constexpr (kIsComplex<T>) {
+      return conjugate(z) * reciprocal(squared_modulus(z));
+    } else {
+      return reciprocal(z);
+    }
+  }
+
+  T scale_, tau_, gamma_, w_head_;
+  R v_head_, diagonal_, off_diagonal_;
 };
 
 }  // namespace bd::cuda

@@ -44,6 +44,12 @@ BD_HOST_DEVICE int exponent_field(T x) {
   return static_cast<int>(bit_cast<typename F::Bits>(x) >> F::kFractionBits) & (2 * F::kBias + 1);
 }
 
+template <class R>
+BD_HOST_DEVICE int exponent_field(Complex<R> z) {
+  const int real = exponent_field(z.re), imaginary = exponent_field(z.im);
+  return real > imaginary ? real : imaginary;
+}
+
 /// A matrix's scale. If every entry is subnormal, the largest lands between epsilon and 1.
 template <class T>
 class Scaling {
@@ -56,6 +62,10 @@ class Scaling {
   /// A matrix that is not finite becomes zero, so that every later stage runs as usual.
   [[nodiscard]] BD_HOST_DEVICE T apply(T entry) const {
     return finite_ ? entry * power_of_two<T>(-exponent_) : T{0};
+  }
+
+  [[nodiscard]] BD_HOST_DEVICE Complex<T> apply(Complex<T> entry) const {
+    return {apply(entry.re), apply(entry.im)};
   }
 
   [[nodiscard]] BD_HOST_DEVICE T undo(T eigenvalue) const { return eigenvalue * power_of_two<T>(exponent_); }
