@@ -54,32 +54,34 @@ class Cusolver::Session {
     }
   }
 
-  /// Diagonalises `count` packed matrices in place.
+  /// Diagonalises the job's packed copies in place.
   template <class T>
-  void solve(const CusolverLayout<T>& scratch, int n, int count, bool vectors, cudaStream_t stream) {
+  void solve(const CusolverLayout<T>& scratch, const EigenJob<T>& job, cudaStream_t stream) {
+    const int n = job.n, count = job.batch;
     BD_CUSOLVER(cusolverDnSetStream, handle_, stream);
-    const cudaDataType type = sizeof(T) == 4 ? CUDA_R_32F : CUDA_R_64F;
-    const cusolverEigMode_t jobz = vectors ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
-    constexpr cublasFillMode_t kLower = CUBLAS_FILL_MODE_LOWER;
+    const cudaDataType real = sizeof(Real<T>) == 4 ? CUDA_R_32F : CUDA_R_64F;
+    const cudaDataType type = !kIsComplex<T> ? real : real == CUDA_R_32F ? CUDA_C_32F : CUDA_C_64F;
+    const cusolverEigMode_t jobz = job.vectors ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
+    const cublasFillMode_t uplo = job.upper ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER;
     size_t device_bytes = 0;
     size_t host_bytes = 0;
 #if CUSOLVER_VERSION >= 11701
     if (count > 1) {
-      BD_CUSOLVER(cusolverDnXsyevBatched_bufferSize, handle_, nullptr, jobz, kLower, n, type,
-                  scratch.matrices, n, type, scratch.values, type, &device_bytes, &host_bytes, count);
+      BD_CUSOLVER(cusolverDnXsyevBatched_bufferSize, handle_, nullptr, jobz, uplo, n, type, scratch.matrices,
+                  n, real, scratch.values, type, &device_bytes, &host_bytes, count);
       const WorkspaceLease lease({}, device_bytes, pool_, stream);
-      BD_CUSOLVER(cusolverDnXsyevBatched, handle_, nullptr, jobz, kLower, n, type, scratch.matrices, n, type,
+      BD_CUSOLVER(cusolverDnXsyevBatched, handle_, nullptr, jobz, uplo, n, type, scratch.matrices, n, real,
                   scratch.values, type, lease.memory(), device_bytes, host_memory(host_bytes, stream),
                   host_bytes, scratch.info, count);
       return;
     }
 #endif
-    BD_CUSOLVER(cusolverDnXsyevd_bufferSize, handle_, nullptr, jobz, kLower, n, type, scratch.matrices, n,
-                type, scratch.values, type, &device_bytes, &host_bytes);
+    BD_CUSOLVER(cusolverDnXsyevd_bufferSize, handle_, nullptr, jobz, uplo, n, type, scratch.matrices, n, real,
+                scratch.values, type, &device_bytes, &host_bytes);
     const WorkspaceLease lease({}, device_bytes, pool_, stream);
     for (int64_t i = 0; i < count; ++i) {
-      BD_CUSOLVER(cusolverDnXsyevd, handle_, nullptr, jobz, kLower, n, type, scratch.matrices + i * n * n, n,
-                  type, scratch.values + i * n, type, lease.memory(), device_bytes,
+      BD_CUSOLVER(cusolverDnXsyevd, handle_, nullptr, jobz, uplo, n, type, scratch.matrices + i * n * n, n,
+                  real, scratch.values + i * n, type, lease.memory(), device_bytes,
                   host_memory(host_bytes, stream), host_bytes, scratch.info + i);
     }
   }
@@ -113,14 +115,15 @@ void Cusolver::solve(const EigenJob<T>& job, const Queue& queue) {
   const CusolverLayout<T> scratch(arena, job.n, job.batch);
   for (int64_t first = 0; first < job.batch; first += scratch.chunk) {
     const EigenJob<T> part = job.chunk(static_cast<int>(first), scratch.chunk);
-    prepare(part, scratch.exponents, scratch.matrices, job.n, queue);
-    session_->solve(scratch, job.n, part.batch, job.vectors, queue.stream);
-    publish(part, Solution<T>{scratch.values, scratch.matrices, job.n, scratch.exponents, scratch.info},
-            queue);
+    prepare(part, scratch.exponents, scratch.matrices, queue);
+    session_->solve(scratch, part, queue.stream);
+    publish(part, Solution<T>{scratch.values, scratch.matrices, scratch.exponents, scratch.info}, queue);
   }
 }
 
 template void Cusolver::solve(const EigenJob<float>&, const Queue&);
 template void Cusolver::solve(const EigenJob<double>&, const Queue&);
+template void Cusolver::solve(const EigenJob<Complex<float>>&, const Queue&);
+template void Cusolver::solve(const EigenJob<Complex<double>>&, const Queue&);
 
 }  // namespace bd::cuda

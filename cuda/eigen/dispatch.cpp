@@ -22,19 +22,21 @@ void run_pipeline(const SyevdProblem& problem, const Queue& queue) {
 }  // namespace
 
 void enqueue(const Plan& plan, const SyevdProblem& problem, const Queue& queue, EigenState& state) {
-  with_scalar(problem.type, [&](auto zero) {
+  const auto in_one_launch = [&](auto zero) {
     const auto job = EigenJob<decltype(zero)>::of(problem);
-    switch (static_cast<SyevdFamily>(plan.family)) {
-      case kSyevdThread:
-        return solve_per_thread(job, queue);
-      case kSyevdColumns:
-        return solve_per_column(job, queue);
-      case kSyevdPipeline:
-        return run_pipeline<decltype(zero)>(problem, queue);
-      case kSyevdCusolver:
-        return state.cusolver.solve(job, queue);
-    }
-  });
+    plan.family == kSyevdThread ? solve_per_thread(job, queue) : solve_per_column(job, queue);
+  };
+  switch (static_cast<SyevdFamily>(plan.family)) {
+    case kSyevdThread:
+    case kSyevdColumns:
+      return with_scalar(problem.type, in_one_launch);
+    case kSyevdPipeline:
+      return with_any_scalar(problem.type, [&](auto zero) { run_pipeline<decltype(zero)>(problem, queue); });
+    case kSyevdCusolver:
+      return with_any_scalar(problem.type, [&](auto zero) {
+        state.cusolver.solve(EigenJob<decltype(zero)>::of(problem), queue);
+      });
+  }
 }
 
 }  // namespace bd::cuda

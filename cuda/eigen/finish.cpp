@@ -40,5 +40,9 @@ void finish(const EigenJob<T>& job, const Reduced<T>& reduced, const FinishLayou
 template void finish(const EigenJob<float>&, const Reduced<float>&, const FinishLayout<float>&, const Queue&);
 template void finish(const EigenJob<double>&, const Reduced<double>&, const FinishLayout<double>&,
                      const Queue&);
+template void finish(const EigenJob<Complex<float>>&, const Reduced<Complex<float>>&,
+                     const FinishLayout<Complex<float>>&, const Queue&);
+template void finish(const EigenJob<Complex<double>>&, const Reduced<Complex<double>>&,
+                     const FinishLayout<Complex<double>>&, const Queue&);
 
 }  // namespace bd::cuda

@@ -7,12 +7,10 @@ namespace {
 
 template <int kMaxOrder>
 bool up_to(const Shape& shape, const DeviceFacts& /*device*/) {
-  return shape.n <= kMaxOrder;
+  return !is_complex(shape.type) && shape.n <= kMaxOrder;
 }
 
-bool fits_pipeline(const Shape& shape, const DeviceFacts& device) {
-  return !is_complex(shape.type) && can_reduce(shape, device);
-}
+bool always(const Shape& /*shape*/, const DeviceFacts& /*device*/) { return true; }
 
 }  // namespace
 
@@ -21,8 +19,8 @@ const PlanTable& syevd_plans() {
                                {
                                    {"thread", kSyevdThread, 0, up_to<kJacobiMaxOrder>},
                                    {"columns", kSyevdColumns, 0, up_to<kColumnsMaxOrder>},
-                                   {"pipeline", kSyevdPipeline, 0, fits_pipeline},
-                                   {"cusolver", kSyevdCusolver, 0, up_to<kAny>},
+                                   {"pipeline", kSyevdPipeline, 0, can_reduce},
+                                   {"cusolver", kSyevdCusolver, 0, always},
                                },
                                {
                                    {Scalar::real32, kJacobiMaxOrder, kAny, "thread"},
@@ -31,6 +29,8 @@ const PlanTable& syevd_plans() {
                                    {Scalar::real64, kJacobiMaxOrder, kAny, "thread"},
                                    {Scalar::real64, kColumnsMaxOrder, kAny, "columns"},
                                    {Scalar::real64, kAny, kAny, "cusolver"},
+                                   {Scalar::complex64, kAny, kAny, "cusolver"},
+                                   {Scalar::complex128, kAny, kAny, "cusolver"},
                                }};
   return table;
 }
@@ -48,7 +48,7 @@ int matrices_per_block(int n, int batch, size_t shared_bytes_each, const DeviceF
 }
 
 size_t workspace_bytes(const Plan& plan, const SyevdProblem& problem, const DeviceFacts& device) {
-  return with_scalar(problem.type, [&](auto zero) {
+  return with_any_scalar(problem.type, [&](auto zero) {
     Arena arena;
     if (plan.family == kSyevdPipeline && !problem.empty()) {
       return PipelineLayout<decltype(zero)>::of(arena, problem, device).bytes();

@@ -22,7 +22,7 @@ template <class T>
 struct CusolverLayout {
   int chunk;
   T* matrices;
-  T* values;
+  Real<T>* values;
   int* exponents;
   int* info;
 
@@ -34,7 +34,7 @@ struct CusolverLayout {
     const size_t fitting = kMostElements / std::max<size_t>(elements, 1);
     chunk = std::min(batch, static_cast<int>(std::clamp<size_t>(fitting, 1, kMostMatrices)));
     matrices = arena.take<T>(checked_product(elements, chunk));
-    values = arena.take<T>(checked_product(n, chunk));
+    values = arena.take<Real<T>>(checked_product(n, chunk));
     exponents = arena.take<int>(chunk);
     info = arena.take<int>(chunk);
   }

@@ -6,9 +6,9 @@
 
 namespace bd::cuda {
 
-/// Writes each matrix's largest exponent field (see Scaling), and its scaled copy: a full symmetric square of
-/// order `padded` >= n, with zeros past n.
+/// Writes each matrix's largest exponent field (see Scaling), and its scaled triangle, in a square
+/// of order n with zeros elsewhere.
 template <class T>
-void prepare(const EigenJob<T>& job, int* exponents, T* copies, int padded, const Queue& queue);
+void prepare(const EigenJob<T>& job, int* exponents, T* copies, const Queue& queue);
 
 }  // namespace bd::cuda

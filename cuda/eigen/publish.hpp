@@ -6,13 +6,11 @@
 
 namespace bd::cuda {
 
-/// Eigenpairs of the scaled matrices, in any order. Each matrix has `padded` values and `padded` columns of
-/// that length.
+/// Eigenpairs of the scaled matrices, in any order. Both are packed.
 template <class T>
 struct Solution {
-  const T* values;
+  const Real<T>* values;
   const T* vectors;
-  int padded;
   const int* exponents;
   const int* failed;  ///< Not zero where the solver gave up.
 };

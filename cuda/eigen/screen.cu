@@ -44,5 +44,7 @@ void screen(const EigenJob<T>& job, int* exponents, const Queue& queue) {
 
 template void screen(const EigenJob<float>&, int*, const Queue&);
 template void screen(const EigenJob<double>&, int*, const Queue&);
+template void screen(const EigenJob<Complex<float>>&, int*, const Queue&);
+template void screen(const EigenJob<Complex<double>>&, int*, const Queue&);
 
 }  // namespace bd::cuda

@@ -22,6 +22,23 @@ int attribute(cudaDeviceAttr which, int device) {
   return value;
 }
 
+/// It depends on how the device's multiprocessors are partitioned. A size that is refused counts as none.
+int clusters_at_once(unsigned blocks, int shared_bytes) {
+  cudaLaunchAttribute cluster{};
+  cluster.id = cudaLaunchAttributeClusterDimension;
+  cluster.val.clusterDim = {blocks, 1, 1};
+  const cudaLaunchConfig_t config{blocks, 32, static_cast<size_t>(shared_bytes), nullptr, &cluster, 1};
+  int count = 0;
+  if (cudaFuncSetAttribute(image_probe, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes) !=
+          cudaSuccess ||
+      cudaFuncSetAttribute(image_probe, cudaFuncAttributeNonPortableClusterSizeAllowed, 1) != cudaSuccess ||
+      cudaOccupancyMaxActiveClusters(&count, image_probe, &config) != cudaSuccess) {
+    cudaGetLastError();
+    return 0;
+  }
+  return count;
+}
+
 }  // namespace
 
 std::optional<int> current_device() {
@@ -49,6 +66,10 @@ DeviceFacts query_device(int device) {
   DeviceFacts facts{attribute(cudaDevAttrMultiProcessorCount, device),
                     static_cast<size_t>(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device)),
                     probe.sharedSizeBytes > 0};
+  for (int side = 2; facts.hopper && side <= kLargestClusterSide; ++side) {
+    facts.square_clusters[side] = clusters_at_once(
+        side * side, static_cast<int>(facts.shared_bytes_per_block - probe.sharedSizeBytes) / 4 * 3);
+  }
   return environment_flag("BDSOLVE_PORTABLE") ? portable(facts) : facts;
 }
 

@@ -129,16 +129,16 @@ void check_stages(const Shape& shape, const DeviceFacts& device) {
            what, "a stage does not fit");
     const int count = cuda::matrices_per_launch(team, shape.batch, device);
     if (team.kind == TeamKind::small_block) BD_EXPECT(layout.shared_tiles + layout.global_tiles == 0);
-    if (team.kind == TeamKind::cluster) BD_EXPECT(device.hopper && team.blocks() <= 16);
+    if (team.kind == TeamKind::cluster) BD_EXPECT(device.square_clusters[team.side] > 0);
     if (team.kind == TeamKind::grid) BD_EXPECT(count > 0 && count * team.blocks() <= device.multiprocessors);
   }
   expect_equal(order, 0, what, "the last order");
 }
 
 void check_schedules() {
-  for (const DeviceFacts& device :
-       {kH100, cuda::portable(kH100), DeviceFacts{108, size_t{163} * 1024, false},
-        DeviceFacts{20, cuda::kPortableSharedBytes, false}, DeviceFacts{16, size_t{227} * 1024, true}}) {
+  for (const DeviceFacts& device : {kH100, cuda::portable(kH100), DeviceFacts{108, size_t{163} * 1024, false},
+                                    DeviceFacts{20, cuda::kPortableSharedBytes, false},
+                                    DeviceFacts{16, size_t{227} * 1024, true, {0, 0, 4, 1, 0}}}) {
     for (const Scalar type : {Scalar::real32, Scalar::real64, Scalar::complex128}) {
       for (int n = 1; n <= 4096; n += n < 140 ? 1 : 43) {
         for (const int batch : {1, 9, 1000}) {
@@ -153,6 +153,10 @@ void check_schedules() {
 
 const Registration registration([] {
   add_typed_tests("reduction/steps", "", [](auto zero) { check_steps<decltype(zero)>(); });
+  add_test("reduction/steps/complex", [] {
+    check_steps<Complex<float>>();
+    check_steps<Complex<double>>();
+  });
   add_test("reduction/schedules", check_schedules);
 });
 

@@ -125,13 +125,11 @@ struct Pending {
   __device__ __forceinline__ Pending(const Shared& shared, int g, int side, int seat)
       : u(shared.u(g, side, seat)), w(shared.w(g, side, seat)) {}
   Pending() = default;
-};
 
-template <class T>
-__device__ __forceinline__ T updated(T entry, const Pending<T>& rows, int i, const Pending<T>& columns,
-                                     int j) {
-  return plus_product(plus_product(entry, -rows.u.at[i], conjugate(columns.w.at[j])), -rows.w.at[i],
-                      conjugate(columns.u.at[j]));
-}
+  /// The updated entry in row `i` of these, and in the column with the given u and w.
+  [[nodiscard]] __device__ __forceinline__ T applied(T entry, int i, T column_u, T column_w) const {
+    return plus_product(plus_product(entry, -u.at[i], conjugate(column_w)), -w.at[i], conjugate(column_u));
+  }
+};
 
 }  // namespace bd::cuda

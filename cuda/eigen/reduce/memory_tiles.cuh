@@ -70,7 +70,8 @@ class MemoryTiles {
         const Quad<T> quad = share.load(j);
 #pragma unroll
         for (int i = 0; i < kQuad; ++i) {
-          write(updated(quad.at[i], rows, i, columns, j), kQuad * top + i, kQuad * left + j);
+          write(rows.applied(quad.at[i], i, columns.u.at[j], columns.w.at[j]), kQuad * top + i,
+                kQuad * left + j);
         }
       }
     });
@@ -102,8 +103,11 @@ class MemoryTiles {
   /// Takes the first columns of a column of tiles.
   template <int kColumns, class Shared>
   __device__ __forceinline__ Real<T> pass(const Shared& shared, const Seat& seat, int left) const {
-    const Pending<T> columns(shared, left, Shared::kColumns, seat.column);
-    const Quad<T> x_columns = shared.x(left, Shared::kColumns, seat.column);
+    // Wide scalars leave no registers to keep the columns' vectors in.
+    using Kept = std::conditional_t<sizeof(T) == 4, const Quad<T>, const Quad<T>&>;
+    Kept x_columns = shared.x(left, Shared::kColumns, seat.column);
+    Kept u_columns = shared.u(left, Shared::kColumns, seat.column);
+    Kept w_columns = shared.w(left, Shared::kColumns, seat.column);
     Quad<T> y_columns{}, x_rows, y_rows;
     Share share = share_of(0, left);
     const int first_global = layout_.shared_tiles - number_of(0, left);
@@ -116,11 +120,12 @@ class MemoryTiles {
 #pragma unroll
       for (int j = 0; j < kColumns; ++j) {
         Quad<T> quad = share.load(j);
+        const T x = x_columns.at[j], u = u_columns.at[j], w = w_columns.at[j];
 #pragma unroll
         for (int i = 0; i < kQuad; ++i) {
-          y_rows.at[i] = plus_product(y_rows.at[i], quad.at[i], x_columns.at[j]);
+          y_rows.at[i] = plus_product(y_rows.at[i], quad.at[i], x);
           y_columns.at[j] = plus_product(y_columns.at[j], conjugate(quad.at[i]), x_rows.at[i]);
-          quad.at[i] = updated(quad.at[i], rows, i, columns, j);
+          quad.at[i] = rows.applied(quad.at[i], i, u, w);
         }
         share.store(j, quad);
       }

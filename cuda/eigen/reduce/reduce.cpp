@@ -30,5 +30,9 @@ template void reduce(const EigenJob<float>&, const Reduced<float>&, const Reduct
                      const Queue&);
 template void reduce(const EigenJob<double>&, const Reduced<double>&, const ReductionLayout<double>&,
                      const Queue&);
+template void reduce(const EigenJob<Complex<float>>&, const Reduced<Complex<float>>&,
+                     const ReductionLayout<Complex<float>>&, const Queue&);
+template void reduce(const EigenJob<Complex<double>>&, const Reduced<Complex<double>>&,
+                     const ReductionLayout<Complex<double>>&, const Queue&);
 
 }  // namespace bd::cuda

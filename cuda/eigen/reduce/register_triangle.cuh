@@ -35,7 +35,8 @@ class RegisterTriangle {
       for (int j = kQuad * g; j < kQuad * (g + 1) && j < kColumns; ++j) {
 #pragma unroll
         for (int i = 0; i <= j; ++i) {
-          columns_[j][i] = updated(columns_[j][i], rows[i / kQuad], i % kQuad, columns, j % kQuad);
+          columns_[j][i] = rows[i / kQuad].applied(columns_[j][i], i % kQuad, columns.u.at[j % kQuad],
+                                                   columns.w.at[j % kQuad]);
         }
       }
     }

@@ -15,8 +15,7 @@ std::vector<Team> teams_on(const DeviceFacts& device) {
   std::vector<Team> teams{{TeamKind::small_block, 1}, {TeamKind::block, 1}};
   for (int side = 2; side <= kLargestGridSide && side * side <= device.multiprocessors; ++side) {
     const Team cluster{TeamKind::cluster, side};
-    if (device.hopper && side <= kLargestClusterSide && teams_at_once(cluster, device) > 0)
-      teams.push_back(cluster);
+    if (side <= kLargestClusterSide && teams_at_once(cluster, device) > 0) teams.push_back(cluster);
     teams.push_back({TeamKind::grid, side});
   }
   return teams;

@@ -12,12 +12,8 @@ double chain_time(const Team& team) {
 }  // namespace
 
 int teams_at_once(const Team& team, const DeviceFacts& device) {
-  if (team.kind != TeamKind::cluster) {
-    return device.multiprocessors * blocks_per_multiprocessor(team.kind) / team.blocks();
-  }
-  // A cluster lies within one partition of 16 or 18 multiprocessors, and some partitions are smaller.
-  const int usable_percent = team.side == 2 ? 97 : team.side == 3 ? 62 : 85;
-  return (device.multiprocessors * usable_percent + 50) / (100 * team.blocks());
+  if (team.kind == TeamKind::cluster) return device.square_clusters[team.side];
+  return device.multiprocessors * blocks_per_multiprocessor(team.kind) / team.blocks();
 }
 
 TeamTimes team_times(const Team& team, int order, const Shape& shape, const DeviceFacts& device) {

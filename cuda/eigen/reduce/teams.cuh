@@ -111,7 +111,7 @@ class SquareTeam {
   [[nodiscard]] __device__ int row() const { return row_; }
   [[nodiscard]] __device__ int column() const { return column_; }
   [[nodiscard]] __device__ int seat() const { return start_ + offset(); }
-  [[nodiscard]] __device__ bool has_seat() const { return even() || offset() < length_; }
+  [[nodiscard]] __device__ bool has_seat() const { return even() || slot() < length_; }
   [[nodiscard]] __device__ bool records() const { return copy() == 0; }
 
   __device__ void open() { link_.open(); }
@@ -220,7 +220,8 @@ class SquareTeam {
 
   /// A power of two that holds the longest run.
   [[nodiscard]] __device__ int run_bits() const { return side() < 4 ? 3 : side() < 8 ? 2 : 1; }
-  [[nodiscard]] __device__ int offset() const { return threadIdx.x & ((1 << run_bits()) - 1); }
+  [[nodiscard]] __device__ int slot() const { return threadIdx.x & ((1 << run_bits()) - 1); }
+  [[nodiscard]] __device__ int offset() const { return even() ? slot() : min(slot(), length_ - 1); }
   [[nodiscard]] __device__ int copy() const { return threadIdx.x % kThreadSide >> run_bits(); }
 
   [[nodiscard]] __device__ int role() const { return warp_ / 2; }
