@@ -125,12 +125,12 @@ void check_stages(const Shape& shape, const DeviceFacts& device) {
     const cuda::Team& team = stage.team;
     const cuda::StageLayout layout(team, stage.from, scalar_bytes, device.shared_bytes_per_block);
     expect(layout.groups <= cuda::kMostGroups &&
-               layout.shared_quads() * cuda::kQuad * scalar_bytes <= device.shared_bytes_per_block,
+               layout.shared_quads * cuda::kQuad * scalar_bytes <= device.shared_bytes_per_block,
            what, "a stage does not fit");
     const int count = cuda::matrices_per_launch(team, shape.batch, device);
-    if (team.kind == TeamKind::small_block) BD_EXPECT(layout.shared_tiles + layout.global_tiles == 0);
+    if (team.kind == TeamKind::small_block) BD_EXPECT(layout.shared_tiles + layout.global_quads == 0);
     if (team.kind == TeamKind::cluster) BD_EXPECT(device.square_clusters[team.side] > 0);
-    if (team.kind == TeamKind::grid) BD_EXPECT(count > 0 && count * team.blocks() <= device.multiprocessors);
+    if (team.cooperative()) BD_EXPECT(count > 0 && count * team.blocks() <= device.multiprocessors);
   }
   expect_equal(order, 0, what, "the last order");
 }
@@ -142,9 +142,7 @@ void check_schedules() {
     for (const Scalar type : {Scalar::real32, Scalar::real64, Scalar::complex128}) {
       for (int n = 1; n <= 4096; n += n < 140 ? 1 : 43) {
         for (const int batch : {1, 9, 1000}) {
-          const bool possible = cuda::can_reduce({type, n, batch}, device);
-          if (device.hopper && device.multiprocessors > 100) BD_EXPECT(possible);
-          if (possible) check_stages({type, n, batch}, device);
+          if (BD_EXPECT(cuda::can_reduce({type, n, batch}, device))) check_stages({type, n, batch}, device);
         }
       }
     }

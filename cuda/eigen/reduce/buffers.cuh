@@ -49,7 +49,7 @@ class Buffers {
   };
   static_assert(sizeof(Group) == StageLayout::group_quads(kSideCount) * sizeof(Quad<T>));
 
-  __device__ Buffers() : base_(held_in_register(dynamic_shared<Quad<T>>())) {}
+  __device__ explicit Buffers(Quad<T>* base) : base_(base) {}
 
   [[nodiscard]] __device__ Quad<T>* base() const { return base_; }
   [[nodiscard]] __device__ PhaseBarrier* barriers() const { return reinterpret_cast<PhaseBarrier*>(base_); }

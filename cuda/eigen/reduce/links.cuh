@@ -157,8 +157,7 @@ class GridLink {
 
  private:
   [[nodiscard]] __device__ uint32_t mirror(unsigned block, const Quad<T>* place) const {
-    return block * job_.layout.tiles +
-           (shared_address(place) - shared_address(base_)) / unsigned{sizeof(Quad<T>)};
+    return block * job_.layout.tiles + static_cast<uint32_t>(place - base_);
   }
   [[nodiscard]] __device__ uint64_t* words_at(uint32_t quad) const {
     return job_.mailboxes + size_t{quad} * kWords;

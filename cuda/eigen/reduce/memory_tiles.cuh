@@ -41,7 +41,7 @@ class MemoryTiles {
   };
 
  public:
-  __device__ MemoryTiles(Quad<T>* shared, T* global, const StageLayout& layout)
+  __device__ MemoryTiles(Quad<T>* shared, Quad<T>* global, const StageLayout& layout)
       : shared_(shared), global_(global), layout_(layout) {}
 
   /// Sets each entry to `read(i, j)`, for its local row and column.
@@ -150,8 +150,7 @@ class MemoryTiles {
   }
 
   [[nodiscard]] __device__ __forceinline__ Share first_global_share() const {
-    return {reinterpret_cast<Piece*>(global_) +
-            size_t{blockIdx.x} * layout_.global_tiles * (kPieces * kTileQuads) + threadIdx.x};
+    return {reinterpret_cast<Piece*>(global_) + threadIdx.x};
   }
 
   [[nodiscard]] __device__ __forceinline__ Share share_of(int top, int left) const {
@@ -170,7 +169,7 @@ class MemoryTiles {
   }
 
   Quad<T>* shared_;
-  T* global_;
+  Quad<T>* global_;
   const StageLayout& layout_;
 };
 

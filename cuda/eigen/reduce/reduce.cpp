@@ -20,7 +20,7 @@ void reduce(const EigenJob<T>& job, const Reduced<T>& reduced, const ReductionLa
     const int most = matrices_per_launch(stage.team, job.batch, queue.device);
     for (int done = 0; done < job.batch; done += most, tag += stage.from - stage.to) {
       launch_stage<T>({stage, shared, job.n, done, first ? job.a : layout.rest, job.upper || !first,
-                       job.vectors, layout.rest, reduced, layout.global_tiles, layout.mailboxes, tag},
+                       job.vectors, layout.rest, reduced, layout.overflow, layout.mailboxes, tag},
                       std::min(most, job.batch - done), queue.stream);
     }
   }

@@ -18,6 +18,7 @@ std::vector<Team> teams_on(const DeviceFacts& device) {
     if (side <= kLargestClusterSide && teams_at_once(cluster, device) > 0) teams.push_back(cluster);
     teams.push_back({TeamKind::grid, side});
   }
+  if (teams.back().side > 1) teams.push_back({TeamKind::spilled_grid, teams.back().side});
   return teams;
 }
 
@@ -27,7 +28,7 @@ bool holds(const Team& team, int order, Scalar type, const DeviceFacts& device) 
       team.kind == TeamKind::small_block ? register_groups(team.kind, scalar_bytes) : kMostGroups;
   if (order > most * kGroupOrder * team.side) return false;
   const StageLayout layout(team, order, scalar_bytes, device.shared_bytes_per_block);
-  return layout.shared_quads() * kQuad * scalar_bytes <= device.shared_bytes_per_block;
+  return layout.shared_quads * kQuad * scalar_bytes <= device.shared_bytes_per_block;
 }
 
 }  // namespace
@@ -70,7 +71,7 @@ std::vector<Stage> schedule_stages(const Shape& shape, const DeviceFacts& device
 }
 
 int matrices_per_launch(const Team& team, int batch, const DeviceFacts& device) {
-  return team.kind == TeamKind::grid ? std::min(batch, teams_at_once(team, device)) : batch;
+  return team.cooperative() ? std::min(batch, teams_at_once(team, device)) : batch;
 }
 
 }  // namespace bd::cuda

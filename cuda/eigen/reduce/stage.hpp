@@ -26,8 +26,9 @@ constexpr int kTileQuads = kQuad * kStageThreads;
 enum class TeamKind {
   small_block,  ///< One block with few registers, so that several share a multiprocessor.
   block,
-  cluster,  ///< Through each other's shared memory.
-  grid,     ///< Through global memory, in a cooperative launch.
+  cluster,       ///< Through each other's shared memory.
+  grid,          ///< Through global memory, in a cooperative launch.
+  spilled_grid,  ///< With global memory in place of shared, for vectors too long for a small device.
 };
 
 struct Team {
@@ -35,6 +36,9 @@ struct Team {
   int side;
 
   [[nodiscard]] BD_HOST_DEVICE constexpr int blocks() const { return side * side; }
+  [[nodiscard]] constexpr bool cooperative() const {
+    return kind == TeamKind::grid || kind == TeamKind::spilled_grid;
+  }
 };
 
 /// It takes the leading block of order `from` with the column beside it, and leaves those of order `to`.
@@ -50,6 +54,7 @@ BD_HOST_DEVICE constexpr int blocks_per_multiprocessor(TeamKind kind) {
 
 BD_HOST_DEVICE constexpr int register_groups(TeamKind kind, size_t scalar_bytes) {
   if (kind == TeamKind::small_block) return scalar_bytes <= 8 ? 2 : 1;
+  if (kind == TeamKind::spilled_grid) return 1;
   if (scalar_bytes == 4) return 4;
   return scalar_bytes == 8 ? 3 : 2;
 }
@@ -66,7 +71,8 @@ struct StageLayout {
   int inbox_quads;  ///< The length of each.
   int tiles;        ///< Where they begin.
   int shared_tiles;
-  int global_tiles;
+  int shared_quads;  ///< What a block takes of each kind of memory.
+  int global_quads;
 
   StageLayout(const Team& team, int order, size_t scalar_bytes, size_t shared_bytes)
       : groups(std::max(1, ceil_div(order, kGroupOrder * team.side))) {
@@ -80,11 +86,12 @@ struct StageLayout {
     tiles = ceil_div(inbox + 2 * inbox_quads, 8) * 8;
     const int needed = triangle_count(buffered) - triangle_count(in_registers);
     const int room = static_cast<int>(shared_bytes / (kQuad * scalar_bytes)) - tiles;
-    shared_tiles = std::clamp(room / kTileQuads, 0, needed);
-    global_tiles = needed - shared_tiles;
+    const bool spilled = team.kind == TeamKind::spilled_grid;
+    shared_tiles = spilled ? needed : std::clamp(room / kTileQuads, 0, needed);
+    const int front_to_back = tiles + shared_tiles * kTileQuads;
+    shared_quads = spilled ? 0 : front_to_back;
+    global_quads = spilled ? front_to_back : (needed - shared_tiles) * kTileQuads;
   }
-
-  [[nodiscard]] size_t shared_quads() const { return tiles + shared_tiles * kTileQuads; }
 
   /// What a block of a grid needs to mirror all that others write to it, with a tag for each word.
   [[nodiscard]] BD_HOST_DEVICE int mailbox_quads() const { return 2 * tiles; }

@@ -18,7 +18,7 @@ struct StageJob {
   bool vectors;
   Batch<T> rest;  ///< Takes the upper triangle of what the stage leaves.
   Reduced<T> reduced;
-  T* global_tiles;      ///< layout.global_tiles for each block.
+  T* overflow;          ///< layout.global_quads for each block.
   uint64_t* mailboxes;  ///< A grid's: layout.mailbox_quads() for each block, with tags below `first_tag`.
   uint32_t first_tag;
 

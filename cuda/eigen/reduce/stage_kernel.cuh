@@ -23,6 +23,11 @@ __device__ __forceinline__ void bisect_to_constant(int value, Body body) {
   }
 }
 
+template <class T>
+__device__ __forceinline__ Quad<T>* overflow_of(const StageJob<T>& job) {
+  return reinterpret_cast<Quad<T>*>(job.overflow) + size_t{blockIdx.x} * job.layout.global_quads;
+}
+
 template <class T, class TeamType, int kGroups, bool kTiles>
 class StageWorker {
   using Shared = typename TeamType::Shared;
@@ -34,7 +39,7 @@ class StageWorker {
       : job_(job),
         shared_(shared),
         team_(job, shared_),
-        tiles_(shared_.base(), job.global_tiles, job.layout),
+        tiles_(shared_.base(), overflow_of(job), job.layout),
         matrix_(job.first_matrix + blockIdx.x / (team_.side() * team_.side())) {}
 
   __device__ __forceinline__ void run() {
@@ -226,8 +231,9 @@ __global__ void __launch_bounds__(kStageThreads, blocks_per_multiprocessor(kKind
     reduce_stage(const __grid_constant__ StageJob<T> job) {
   if constexpr (TeamType::kCompiled) {
     constexpr int kGroups = register_groups(kKind, sizeof(T));
-    typename TeamType::Shared
-        shared;  // As a member that others refer to, it would keep the worker in memory.
+    // As a member that other members refer to, it would keep the whole worker out of registers.
+    typename TeamType::Shared shared(
+        kKind == TeamKind::spilled_grid ? overflow_of(job) : held_in_register(dynamic_shared<Quad<T>>()));
     StageWorker<T, TeamType, kGroups, kKind != TeamKind::small_block>(job, shared).run();
   }
 }

@@ -10,7 +10,8 @@ template <class T>
 void launch_stage(const StageJob<T>& job, int count, cudaStream_t stream) {
   const Team& team = job.stage.team;
   Grid grid{static_cast<unsigned>(count * team.blocks()), kStageThreads,
-            job.layout.shared_quads() * sizeof(Quad<T>)};
+            job.layout.shared_quads * sizeof(Quad<T>)};
+  grid.cooperative = team.cooperative();
   switch (team.kind) {
     case TeamKind::small_block:
       return launch(reduce_stage<T, LoneTeam<T>, TeamKind::small_block>, grid, stream, job);
@@ -23,8 +24,10 @@ void launch_stage(const StageJob<T>& job, int count, cudaStream_t stream) {
         launch(reduce_stage<T, Cluster, TeamKind::cluster>, grid, stream, job);
       });
     case TeamKind::grid:
-      grid.cooperative = true;
       return launch(reduce_stage<T, SquareTeam<T, GridLink<T>, 0>, TeamKind::grid>, grid, stream, job);
+    case TeamKind::spilled_grid:
+      return launch(reduce_stage<T, SquareTeam<T, GridLink<T>, 0>, TeamKind::spilled_grid>, grid, stream,
+                    job);
   }
 }
 

@@ -94,7 +94,7 @@ class SquareTeam {
     const int source = role() == kSendsRows ? column_ : columns ? side() + row_ : 2 * side();
     auto& group = shared.group(g);
     part_ = role() == kSendsRows ? group.row_parts[0] : columns ? group.column_parts[0] : group.head_column;
-    part_ = held_in_register(part_ + lane);
+    part_ = shared.base() + pinned(part_ + lane - shared.base());
     part_pitch_ = kGroupsAtOnce * (2 * side() + 1) * length;
     if (role() == kSendsScalars) {
       target_ = link_.target(min(lane_index(), blocks() - 1), inbox(0));
