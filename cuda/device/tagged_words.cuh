@@ -22,6 +22,8 @@ __device__ __forceinline__ void read_tagged(const uint64_t* from, uint64_t* pair
                : "memory");
 }
 
-__device__ __forceinline__ uint32_t tag_of(uint64_t tagged) { return static_cast<uint32_t>(tagged >> 32); }
+__device__ __forceinline__ bool bears(uint64_t tagged, uint32_t tag) {
+  return static_cast<uint32_t>(tagged >> 32) == tag;
+}
 
 }  // namespace bd::cuda

@@ -1,9 +1,8 @@
 // The reduction's algebra on a matrix that is one update behind, and its choice of stages.
+#include "support/reduction.hpp"
 #include "eigen/reduce/schedule.hpp"
 #include "eigen/reduce/step_algebra.hpp"
 #include "support/harness.hpp"
-#include "support/matrix.hpp"
-#include "support/random.hpp"
 #include "support/variants.hpp"
 
 namespace bd::test {
@@ -13,19 +12,13 @@ using cuda::DeviceFacts;
 using cuda::Stage;
 using cuda::TeamKind;
 
-template <class T>
-struct Reduction {
-  Matrix<T> tridiagonal, reflectors;
-  std::vector<T> taus;
-};
-
 /// The kernel's steps, in its order, with plain loops.
 template <class T>
 Reduction<T> reduce_serially(Matrix<T> s) {
   const int n = s.rows;
-  Reduction<T> out{{n, n}, {n, n}, std::vector<T>(n)};
+  Reduction<T> out(n);
   std::vector<T> x(&s(0, n - 1), &s(0, n - 1) + n), u(n), w(n);
-  out.tridiagonal(n - 1, n - 1) = x[n - 1];
+  out.b(n - 1, n - 1) = x[n - 1];
   for (int head = n - 2; head >= 0; --head) {
     std::vector<cuda::StaleEntry<T>> entries;
     cuda::StaleSums<T> sums{};
@@ -52,43 +45,16 @@ Reduction<T> reduce_serially(Matrix<T> s) {
       w[i] = entry.w;
     }
     out.taus[head] = step.reflection().tau();
-    out.tridiagonal(head, head) = step.reflection().diagonal();
-    out.tridiagonal(head, head + 1) = out.tridiagonal(head + 1, head) = step.reflection().off_diagonal();
+    out.b(head, head) = step.reflection().diagonal();
+    out.b(head, head + 1) = out.b(head + 1, head) = step.reflection().off_diagonal();
   }
   return out;
-}
-
-/// The largest entry of H B H' - A, in units of eps times the Frobenius norm of A.
-template <class T>
-double error_of(const Matrix<T>& a) {
-  const int n = a.rows;
-  Reduction<T> reduction = reduce_serially(a);
-  Matrix<T>& b = reduction.tridiagonal;
-  for (int turn = 0; turn < 2 * (n - 1); ++turn) {  // B becomes (H B)', twice for each H.
-    const T* const v = &reduction.reflectors(0, turn / 2);
-    std::vector<T> sums(n);
-    for (int j = 0; j < n; ++j) {
-      for (int i = 0; i < n; ++i) sums[j] += conjugate(v[i]) * b(i, j);
-    }
-    b = tabulate<T>(
-        n, n, [&](int j, int i) { return conjugate(b(i, j) - reduction.taus[turn / 2] * v[i] * sums[j]); });
-  }
-  double error = 0, norm = 0;
-  for (size_t i = 0; i < a.entries.size(); ++i) {
-    error = worse(error, squared_modulus(b.entries[i] - a.entries[i]));
-    norm += squared_modulus(a.entries[i]);
-  }
-  return error == 0 ? 0 : std::sqrt(error / norm) / kEps<Real<T>>;
 }
 
 template <class T>
 void check_steps() {
   Random random(4);
-  const auto draw = [&] {
-    T z = static_cast<Real<T>>(random.normal());
-    if constexpr (kIsComplex<T>) z.im = random.normal();
-    return z;
-  };
+  const auto draw = [&] { return normal_scalar<T>(random); };
   for (const int n : {1, 2, 3, 9, 40}) {
     std::vector<T> factor(n);
     std::generate(factor.begin(), factor.end(), draw);
@@ -103,12 +69,8 @@ void check_steps() {
         {"growing", [&](int i, int j) { return scaled(std::pow(0.4, 2 * (n - 1) - i - j)); }},
         {"shrinking", [&](int i, int j) { return scaled(std::pow(0.4, i + j)); }}};
     for (const auto& [name, entry] : kinds) {
-      Matrix<T> a(n, n);
-      for (int j = 0; j < n; ++j) {
-        for (int i = 0; i < j; ++i) a(j, i) = conjugate(a(i, j) = entry(i, j));
-        a(j, j) = real_part(entry(j, j));
-      }
-      const double error = error_of(a);
+      const Matrix<T> a = self_adjoint<T>(n, entry);
+      const double error = reduce_serially(a).error(a);
       expect(error < 8, name, " of order ", n, " has an error of ", error);
     }
   }

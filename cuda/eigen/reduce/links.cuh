@@ -141,7 +141,7 @@ class GridLink {
         }
 #pragma unroll
         for (int k = 0; k < kWords; ++k) {
-          come &= tag_of(read[0][k]) == tag_ && (!pair || tag_of(read[1][k]) == tag_);
+          come &= bears(read[0][k], tag_) && (!pair || bears(read[1][k], tag_));
           words[0].at[k] = static_cast<uint32_t>(read[0][k]);
           words[1].at[k] = static_cast<uint32_t>(read[1][k]);
         }

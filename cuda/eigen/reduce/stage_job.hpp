@@ -1,9 +1,9 @@
 // One launch of a stage, as its kernel takes it.
 #pragma once
 
+#include "bdsolve/types.h"
 #include "eigen/reduce/stage.hpp"
 #include "eigen/reduced.hpp"
-#include "runtime/launch.hpp"
 
 namespace bd::cuda {
 
@@ -27,6 +27,6 @@ struct StageJob {
 
 /// Reduces `count` matrices. A grid's blocks must all fit on the device at once.
 template <class T>
-void launch_stage(const StageJob<T>& job, int count, cudaStream_t stream);
+void launch_stage(const StageJob<T>& job, int count, bdStream_t stream);
 
 }  // namespace bd::cuda

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "eigen/reduce/stage_kernel.cuh"
+#include "runtime/launch.hpp"
 #include "runtime/with_constant.hpp"
 
 namespace bd::cuda {

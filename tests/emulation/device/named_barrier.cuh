@@ -1,0 +1,13 @@
+// The emulated block has one barrier, which serves under any number that all its threads wait at.
+#pragma once
+
+#include "emulation/block.hpp"
+
+namespace bd::cuda {
+
+template <int kNumber, int kThreads>
+void meet_at() {
+  test::await_block();
+}
+
+}  // namespace bd::cuda

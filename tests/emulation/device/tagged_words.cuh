@@ -1,0 +1,20 @@
+// Tagged words between emulated blocks. A reader that finds the wrong tag lets the writers run.
+#pragma once
+
+#include "emulation/block.hpp"
+
+namespace bd::cuda {
+
+inline void write_tagged(uint64_t* to, const uint32_t* words, uint32_t tag) {
+  for (int i = 0; i < 2; ++i) to[i] = uint64_t{tag} << 32U | words[i];
+}
+
+inline void read_tagged(const uint64_t* from, uint64_t* pair) { std::copy_n(from, 2, pair); }
+
+inline bool bears(uint64_t tagged, uint32_t tag) {
+  if (tagged >> 32U == tag) return true;
+  test::give_way();
+  return false;
+}
+
+}  // namespace bd::cuda

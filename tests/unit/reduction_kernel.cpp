@@ -1,0 +1,78 @@
+// The reduction's kernel under emulation: a few columns with each kind of team, across the orders at which
+// its triangle leaves global memory, shared memory, or a column of registers.
+#include "emulation/block.hpp"
+// The kernel needs the emulation's names.
+#include "eigen/reduce/stage_kernel.cuh"
+#include "support/harness.hpp"
+#include "support/reduction.hpp"
+
+namespace bd::test {
+namespace {
+
+using cuda::TeamKind;
+
+template <class T, int kSide>
+using Cluster = cuda::SquareTeam<T, cuda::ClusterLink<T>, kSide>;
+template <class T>
+using Grid = cuda::SquareTeam<T, cuda::GridLink<T>, 0>;
+
+/// The matrix is scaled by 8, and has NaN in the other triangle.
+template <class T, class TeamType, TeamKind kKind>
+void check_stage(int side, int n, int to, bool upper) {
+  Random random(n);
+  const Matrix<T> a = self_adjoint<T>(n, [&](int, int) { return normal_scalar<T>(random); });
+  const T nan = cuda::not_a_number<Real<T>>();
+  Matrix<T> stored =
+      tabulate<T>(n, n, [&](int i, int j) { return (upper ? i <= j : i >= j) ? Real<T>{8} * a(i, j) : nan; });
+  Matrix<T> rest(n, n);
+  std::vector<Real<T>> diagonal(n), off_diagonal(n);
+  Reduction<T> result(n);
+  int exponent = cuda::Format<Real<T>>::kBias + 3;
+
+  const cuda::Stage stage{{kKind, side}, n - 1, to};
+  const int blocks = stage.team.blocks();
+  const cuda::StageLayout layout(stage.team, stage.from, sizeof(T), size_t{130} * 1024);
+  std::vector<T> overflow(size_t{cuda::kQuad} * layout.global_quads * blocks, nan);
+  std::vector<uint64_t> mailboxes(sizeof(T) / 2 * layout.mailbox_quads() * blocks);
+  const Batch<T> source{nullptr, stored.entries.data(), 0, n}, left{nullptr, rest.entries.data(), 0, n};
+  const cuda::Reduced<T> reduced{diagonal.data(), off_diagonal.data(), result.taus.data(), source, &exponent};
+  const cuda::StageJob<T> job{stage,           layout,           n, 0, source, upper, true, left, reduced,
+                              overflow.data(), mailboxes.data(), 1};
+  emulate_grid(
+      blocks, cuda::kStageThreads, layout.shared_quads * sizeof(cuda::Quad<T>),
+      [&] { cuda::reduce_stage<T, TeamType, kKind>(job); }, blocks);
+
+  result.b = self_adjoint<T>(n, [&](int i, int j) -> T {
+    if (i < to) return j <= to ? rest(i, j) : T{};
+    return i == j ? diagonal[i] : i + 1 == j ? off_diagonal[i] : 0;
+  });
+  result.reflectors =
+      tabulate<T>(n, n, [&](int i, int j) { return i < j ? stored(i, j) : T(i == j ? 1 : 0); });
+  const double error = result.error(a);
+  expect(error < 4, "side ", side, ", order ", n, " to ", to, ": the error is ", error);
+}
+
+const Registration registration([] {
+  using Z = Complex<double>;
+  add_test("reduction/kernel/block", [] {
+    for (const int n : {1, 2, 35})
+      check_stage<float, cuda::LoneTeam<float>, TeamKind::small_block>(1, n, 0, false);
+    for (int n = 35; n < 400; n += 32)
+      check_stage<float, cuda::LoneTeam<float>, TeamKind::block>(1, n, n - 5, n % 3 == 0);
+    check_stage<Z, cuda::LoneTeam<Z>, TeamKind::block>(1, 132, 126, false);
+    check_stage<Z, cuda::LoneTeam<Z>, TeamKind::block>(1, 5, 0, true);
+  });
+  add_test("reduction/kernel/cluster", [] {
+    check_stage<float, Cluster<float, 2>, TeamKind::cluster>(2, 516, 510, false);
+    check_stage<float, Cluster<float, 3>, TeamKind::cluster>(3, 196, 190, true);
+    check_stage<float, Cluster<float, 4>, TeamKind::cluster>(4, 67, 62, false);
+  });
+  add_test("reduction/kernel/grid", [] {
+    check_stage<float, Grid<float>, TeamKind::grid>(6, 99, 94, false);
+    check_stage<float, Grid<float>, TeamKind::grid>(9, 4, 0, true);
+    check_stage<Z, Grid<Z>, TeamKind::spilled_grid>(2, 132, 126, true);
+  });
+});
+
+}  // namespace
+}  // namespace bd::test
