@@ -65,121 +65,118 @@ BD_HOST_DEVICE auto gap(const A& to, const B& from) {
   return (to.value - from.value) + (to.rank - from.rank);
 }
 
-/// f without the term of a root's own pole: its value, its derivative and half its second derivative.
+/// The sums over the poles of weight q, weight q^2 and weight q^3, where q is a root's offset over the pole's
+/// distance from it. The root's own pole is the nearest, so no q is much above one and nothing overflows.
 template <class T>
-struct SecularRest {
-  T value = 1, slope = 0, curve = 0;
+struct Moments {
+  T first = 0, second = 0, third = 0;
 
-  BD_HOST_DEVICE void add(T weight, T inverse_distance) {
-    const T term = weight * inverse_distance;
-    const T derivative = term * inverse_distance;
-    value += term;
-    slope += derivative;
-    curve += derivative * inverse_distance;
-  }
-
-  BD_HOST_DEVICE static SecularRest at(const Root<T>& root, const Pole<T>* poles, int count) {
-    SecularRest rest;
-    BD_UNROLL_BY(4)
-    for (int i = 0; i < count; ++i) {
-      const Pole<T> pole = poles[i];
-      const T distance = gap(pole, root);
-      const T inverse = rough_reciprocal(distance - root.offset);
-      rest.add(pole.weight, distance != 0 ? inverse : T{0});
-    }
-    return rest;
+  BD_HOST_DEVICE void add(Pole<T> pole, const Root<T>& root, T inverse_offset) {
+    const T q = rough_reciprocal(gap(pole, root) * inverse_offset - 1);
+    const T square = q * q, term = pole.weight * q;
+    first += term;
+    second += term * q;
+    third += term * square;
   }
 };
 
-/// The search for a root's distance from its nearest pole. Seen from that pole, and times the distance where
-/// that gives a pure number, f is `rest - pull` and rises with the distance.
+/// The search for one root. It starts midway between two poles and then keeps to the nearer. Three steps are
+/// usual; after kFreeSteps it only bisects, so it always ends.
 template <class T>
 class RootSearch {
  public:
-  /// The root lies at most `limit` from the pole, above it if `side` is 1 and below it if -1.
-  BD_HOST_DEVICE RootSearch(T weight, T side, T start, T limit)
-      : weight_(weight), side_(side), distance_(start), high_(limit) {}
+  /// The root between `own` and `next`, or above `own` if `is_last`. A search that is not `wanted` stands
+  /// still.
+  BD_HOST_DEVICE RootSearch(const Pole<T>& own, const Pole<T>& next, bool is_last, T total_weight,
+                            bool wanted = true)
+      : root_{own.value, own.rank, is_last ? total_weight : gap(next, own) / 2},
+        weight_(own.weight),
+        noise_(Format<T>::kEpsilon * Format<T>::kEpsilon * total_weight),
+        // A little generous, since the root may lie at the very middle.
+        high_(root_.offset * T{1.125}),
+        free_steps_(wanted ? kFreeSteps : kFound) {}
 
-  [[nodiscard]] BD_HOST_DEVICE T offset() const { return side_ * distance_; }
+  [[nodiscard]] BD_HOST_DEVICE const Root<T>& root() const { return root_; }
+  [[nodiscard]] BD_HOST_DEVICE bool found() const { return free_steps_ == kFound; }
 
-  /// Moves on, given the rest at offset(); true when the root is found. `trusted` says that the rest is
-  /// accurate.
-  BD_HOST_DEVICE bool advance(const SecularRest<T>& at, T total_weight, bool trusted, bool bisect) {
-    // Halley's step leaves the cube of this relative error.
+  /// Before the first step, unless the root is the last: turns to the next pole if the moments show that to
+  /// be the nearer, and adapts them.
+  BD_HOST_DEVICE void choose_pole(const Pole<T>& next, Moments<T>& moments) {
+    if (root_.offset + moments.first >= 0) return;
+    root_ = {next.value, next.rank, -root_.offset};
+    weight_ = next.weight;
+    moments = {-moments.first, moments.second, -moments.third};
+  }
+
+  /// Takes a step, given the moments at root().
+  BD_HOST_DEVICE void advance(const Moments<T>& moments) {
+    // A step leaves the cube of this relative error.
     constexpr T kClose = sizeof(T) == 4 ? T{0x1p-8} : T{0x1p-18};
-    constexpr T kEpsilon = Format<T>::kEpsilon;
-    const T pull = weight_ * reciprocal(distance_);
-    const T rest = side_ * at.value;
-    const T slope = std::fmax(at.slope * distance_, T{0});
-    const T curve = side_ * at.curve * distance_ * distance_;
-    const T f = rest - pull;
-    if (trusted) {
-      const T inverse = rough_reciprocal(slope + pull);
-      const T newton = f * inverse;
-      if (std::abs(newton) <= kClose) {
-        distance_ -= distance_ * newton * rough_reciprocal(1 - newton * (curve - pull) * inverse);
-        return true;
-      }
-      (f < 0 ? low_ : high_) = distance_;
-      // Either sign shows that f is down to its rounding errors, which Cauchy and Schwarz bound.
-      const bool is_noise = f * f <= kEpsilon * total_weight * kEpsilon * at.slope;
-      if (is_noise || high_ - low_ <= kClose / 2 * distance_) return true;
+    // f times the offset, which rises with the distance from the pole.
+    const T f = root_.offset + moments.first;
+    // The other poles' share of its derivative, unless that drowns in the rounding errors of the own pole's.
+    const bool sloped = moments.second > weight_ * (1 + 64 * Format<T>::kEpsilon);
+    const T slope = sloped ? moments.second - weight_ : T{0};
+    const T bend = sloped ? (moments.third + weight_) * rough_reciprocal(slope) : T{0};
+    const T factor = model_root(f + weight_, slope, std::fmax(std::fmin(bend, T{1}), T{-1}));
+    const T distance = std::abs(root_.offset), next = distance * factor;
+    low_ = f < 0 ? distance : low_;
+    high_ = f < 0 ? high_ : distance;
+    const bool close = std::abs(f) <= kClose * moments.second;
+    // Cauchy and Schwarz bound the rounding errors of f.
+    const bool is_noise = f * f <= noise_ * slope;
+    const bool trusted = close | (!is_noise & (next > low_) & (next < high_) & (free_steps_ > 0));
+    const bool searching = !found();
+    if (searching & trusted) {
+      root_.offset *= factor;
+      free_steps_ = close ? kFound : free_steps_ - 1;
     }
-    const T next = distance_ * model_root(rest, slope, curve, pull);
-    distance_ = !bisect && next > low_ && next < high_ ? next : middle();
-    return false;
+    if (searching & !trusted) {
+      // Written so that NaN ends the search too.
+      if (is_noise || !(high_ - low_ > kClose / 2 * distance)) free_steps_ = kFound;
+      if (!found()) root_.offset = std::copysign(middle(), root_.offset);
+    }
   }
 
  private:
-  /// The root, as a multiple of the distance, when the rest is replaced by a constant and one pole that match
-  /// it to second order. That is exact if one other pole dominates, on whichever side.
-  BD_HOST_DEVICE static T model_root(T rest, T slope, T curve, T pull) {
-    const T bend = std::fmin(std::fmax(curve * rough_reciprocal(slope), T{-1}), T{1});
-    const T bent = slope > 0 ? bend : T{0};
-    const T a = slope - bent * rest;
-    const T b = rest * (1 + bent) - slope + pull * bent;
-    const T c = pull * (1 + bent);
-    const T discriminant = b * b + 4 * a * c;
-    const T sum = std::abs(b) + discriminant * rough_inverse_root(discriminant);
-    return (b > 0 ? 2 * c : sum) * rough_reciprocal(b > 0 ? sum : 2 * a);
+  static constexpr int kFreeSteps = 12;
+  static constexpr int kFound = -1;
+
+  /// The root, as a multiple of the offset, when all other poles are replaced by a constant and one pole that
+  /// match them to second order. That is exact if one of them dominates, on whichever side.
+  [[nodiscard]] BD_HOST_DEVICE T model_root(T rest, T slope, T bend) const {
+    const T a = slope - bend * rest;
+    const T half_b = T{0.5} * ((rest - a) + weight_ * bend);
+    const T c = weight_ + weight_ * bend;
+    const T discriminant = half_b * half_b + a * c;
+    const T sum = std::abs(half_b) + discriminant * rough_inverse_root(discriminant);
+    return (half_b > 0 ? c : sum) * rough_reciprocal(half_b > 0 ? sum : a);
   }
 
   [[nodiscard]] BD_HOST_DEVICE T middle() const {
     if (low_ == 0) return high_ * (sizeof(T) == 4 ? T{0x1p-10} : T{0x1p-20});
-    return high_ * low_ * rough_inverse_root(low_) * rough_inverse_root(high_);
+    return high_ * rough_inverse_root(high_) * (low_ * rough_inverse_root(low_));
   }
 
-  T weight_, side_, distance_, low_ = 0, high_;
+  Root<T> root_;
+  T weight_, noise_, low_ = 0, high_;
+  int free_steps_;
 };
 
-/// The root between `own` and `next`, or above `own` if `next` is null. Its offset is NaN if the search ran
-/// out, which the bisections rule out.
+/// The root between `own` and `next`, or above `own` if `next` is null.
 template <class T>
 BD_HOST_DEVICE Root<T> secular_root(const Pole<T>* poles, int count, const Pole<T>& own, const Pole<T>* next,
                                     T total_weight) {
-  constexpr int kFreeSteps = 12;
-  constexpr int kMostSteps = 100;
-  const T start = next != nullptr ? gap(*next, own) / 2 : total_weight;
-  // The limit is a little generous, since the root may lie at the very middle.
-  const T limit = start * T{1.125};
-  Root<T> root{own.value, own.rank, start};
-  RootSearch<T> search(own.weight, 1, start, limit);
-  for (int step = 0; step < kMostSteps; ++step) {
-    SecularRest<T> rest = SecularRest<T>::at(root, poles, count);
-    const bool turns = step == 0 && next != nullptr && rest.value * start < own.weight;
-    if (turns) {
-      // The root is nearer to the next pole. Taking that pole's term out may cancel, but only spoils a guess.
-      const T inverse = rough_reciprocal(start);
-      rest.add(-next->weight, inverse);
-      rest.add(own.weight, -inverse);
-      root = {next->value, next->rank, 0};
-      search = RootSearch<T>(next->weight, -1, start, limit);
-    }
-    const bool found = search.advance(rest, total_weight, !turns, step >= kFreeSteps && step % 2 == 0);
-    root.offset = search.offset();
-    if (found) return root;
+  RootSearch<T> search(own, next != nullptr ? *next : own, next == nullptr, total_weight);
+  for (; !search.found(); next = nullptr) {
+    const T inverse = rough_reciprocal(search.root().offset);
+    Moments<T> moments;
+    BD_UNROLL_BY(4)
+    for (int i = 0; i < count; ++i) moments.add(poles[i], search.root(), inverse);
+    if (next != nullptr) search.choose_pole(*next, moments);
+    search.advance(moments);
   }
-  return {own.value, own.rank, not_a_number<T>()};
+  return search.root();
 }
 
 /// Notes a root's distances to the poles on either side of it. `next` is null for the last root.
@@ -193,22 +190,29 @@ BD_HOST_DEVICE void record_spacing(const Root<T>& root, const Pole<T>& own, cons
   if (next != nullptr) next_spacing->below = gap(*next, root) - root.offset;
 }
 
-/// The |z| of a pole for which the computed roots are exact (Loewner's formula). Each root is paired with its
-/// pole on the side of `own`, so that every factor is one plus a positive number and costs a single rounding.
+/// Multiplies by one factor of Loewner's formula for `own`. Each root is paired with its pole on the side of
+/// `own`, so that every factor is one plus a positive number and costs a single rounding.
+template <class T>
+BD_HOST_DEVICE T with_loewner_factor(T product, Spacing<T> other, const Spacing<T>& own) {
+  const T distance = gap(other, own);
+  const T excess = (distance > 0 ? other.above : other.below) * rough_reciprocal(std::abs(distance));
+  return distance != 0 ? product + product * excess : product;
+}
+
+/// The |z| of a pole for which the computed roots are exact, from the product of all its factors.
+template <class T>
+BD_HOST_DEVICE T coupling_from(T product, const Spacing<T>& own, const Spacing<T>& lowest) {
+  const T ratio = own.below * reciprocal(gap(own, lowest));
+  return square_root(product * own.above * (own.rank != 0 ? ratio : T{1}));
+}
+
 template <class T>
 BD_HOST_DEVICE T exact_coupling(const Spacing<T>* spacings, int count, const Spacing<T>& own,
                                 const Spacing<T>& lowest) {
   T product = 1;
   BD_UNROLL_BY(4)
-  for (int i = 0; i < count; ++i) {
-    const Spacing<T> other = spacings[i];
-    const T distance = gap(other, own);
-    const T excess = (distance > 0 ? other.above : other.below) * rough_reciprocal(std::abs(distance));
-    product += product * (distance != 0 ? excess : T{0});
-  }
-  product *= own.above;
-  if (own.rank != 0) product *= own.below * reciprocal(gap(own, lowest));
-  return square_root(product);
+  for (int i = 0; i < count; ++i) product = with_loewner_factor(product, spacings[i], own);
+  return coupling_from(product, own, lowest);
 }
 
 /// A pole's entry in a root's eigenvector, before that is normalised.

@@ -4,9 +4,9 @@
 // every 64 terms the sums of lo hi + hi lo + hi hi move to the tile by ordinary rounded additions.
 //
 // A step takes 64 columns of the stream, the blocks of hi and then those of lo, by one bulk copy into a ring.
-// A stage's `full` barrier counts its bytes, and its `empty` barrier the warps that are done with it. Thread
-// 0 refills a stage two steps after its use, so the two warpgroups may drift a step apart, and one prepares
-// its operand while the other multiplies.
+// A stage's barrier counts its bytes, and its counter the warps that are done with it; the last of those
+// refills it. The warpgroups take turns to start their products, so one prepares its operand while the other
+// multiplies.
 #pragma once
 
 #include "device/wgmma_registers.cuh"
@@ -20,29 +20,39 @@ class HalfRowProduct {
   static constexpr int kColumnBytes = kTileBlocks * kBlockElements * 2;
   static constexpr int kPartBytes = kStepColumns * kColumnBytes;
   static constexpr int kStepBytes = 2 * kPartBytes;
-  static constexpr int kStages = 4;
-  static constexpr int kLag = 2;
+  static constexpr int kStages = 3;
+
+  /// A warp's rows of one step's left operand.
+  struct Halves {
+    uint32_t hi[kStepColumns / 2][4], lo[kStepColumns / 2][4];
+  };
 
  public:
   using Element = float;
   static constexpr bool kCompiled = BD_HOPPER_CODE;
   static constexpr int kReusableBytes = kStages * kStepBytes;
   static constexpr int kSharedBytes = kReusableBytes + 128;
-  static constexpr bool kLeavesRoomForTile = true;
+  static constexpr int kRoomForTiles = 2;
+
+  struct Held {
+    Halves steps[kTileBlocks / kStepColumns];
+  };
 
   __device__ HalfRowProduct(char* shared, const float* stream, int tiles)
       : shared_(shared),
         stream_(reinterpret_cast<const char*>(stream)),
-        steps_(tiles * (kTileBlocks / kStepColumns)) {
+        steps_(tiles * (kTileBlocks / kStepColumns)),
+        group_(warp_index() / 4) {
     if (threadIdx.x == 0) {
       for (int s = 0; s < kStages; ++s) {
         full(s).init(1);
-        empty(s).init(kTileWarps);
+        done(s) = 0;
       }
-      fence_async_proxy();
+      asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
       for (int s = 0; s < min(steps_, kStages); ++s) fetch(s);
     }
     __syncthreads();
+    if (group_ == 1) pass_turn();
   }
 
   static __device__ __forceinline__ void pack(float* tile, int row, int column, const Block<float>& block) {
@@ -63,27 +73,37 @@ class HalfRowProduct {
     };
     prepare(0);
 #pragma unroll 1
-    for (int next = kStepColumns; next <= count * kTileBlocks; next += kStepColumns, ++step_) {
-      uint32_t hi[kStepColumns / 2][4], lo[kStepColumns / 2][4];
-#pragma unroll
-      for (int k = 0; k < kStepColumns; ++k) {
-        split(ahead[k].top, hi[k / 2][k % 2 * 2], lo[k / 2][k % 2 * 2]);
-        split(ahead[k].bottom, hi[k / 2][k % 2 * 2 + 1], lo[k / 2][k % 2 * 2 + 1]);
-      }
+    for (int next = kStepColumns; next <= count * kTileBlocks; next += kStepColumns) {
       float sums[64];
-      start_step(sums, hi, lo);
+      const Halves halves = split(ahead);
       if (next < count * kTileBlocks) prepare(next);
-      refill();
-      wgmma_wait(sums);
-      if (lane_index() == 0) empty(step_).arrive();
+      start_step(sums, halves);
+      finish_step(sums, tile);
+    }
+  }
+
+  static __device__ __forceinline__ Held hold(const Tile<float>& tile, float* /*spare*/) {
+    Held held;
 #pragma unroll
-      for (int i = 0; i < 64; ++i) tile.blocks[i / 2 % 2][i / 4].at[i % 2] += sums[i] * (1 / (kLift * kLift));
+    for (int s = 0; s < kTileBlocks / kStepColumns; ++s) {
+      Stack<float> stacks[kStepColumns];
+#pragma unroll
+      for (int k = 0; k < kStepColumns; ++k) stacks[k] = stack_of(tile, s * kStepColumns + k);
+      held.steps[s] = split(stacks);
+    }
+    return held;
+  }
+
+  __device__ __forceinline__ void add(Tile<float>& tile, const Held& held) {
+#pragma unroll
+    for (const Halves& halves : held.steps) {
+      float sums[64];
+      start_step(sums, halves);
+      finish_step(sums, tile);
     }
   }
 
  private:
-  using Halves = uint32_t[kStepColumns / 2][4];
-
   static __device__ __forceinline__ void split(const Block<float>& block, uint32_t& hi, uint32_t& lo) {
     const float first = block.at[0] * kLift, second = block.at[1] * kLift;
     const uint32_t halves = to_halves(first, second);
@@ -92,19 +112,50 @@ class HalfRowProduct {
     lo = to_halves(first - rounded.x, second - rounded.y);
   }
 
-  __device__ __forceinline__ void start_step(float (&sums)[64], const Halves& hi, const Halves& lo) const {
+  static __device__ __forceinline__ Halves split(const Stack<float> (&stacks)[kStepColumns]) {
+    Halves halves;
+#pragma unroll
+    for (int k = 0; k < kStepColumns; ++k) {
+      split(stacks[k].top, halves.hi[k / 2][k % 2 * 2], halves.lo[k / 2][k % 2 * 2]);
+      split(stacks[k].bottom, halves.hi[k / 2][k % 2 * 2 + 1], halves.lo[k / 2][k % 2 * 2 + 1]);
+    }
+    return halves;
+  }
+
+  __device__ __forceinline__ void start_step(float (&sums)[64], const Halves& left) const {
     const uint64_t right = blocked_operand(stage(step_), kColumnBytes);
-    const auto multiply = [&](const Halves& a, uint64_t b, bool first) {
+    const auto multiply = [&](const auto& a, uint64_t b, bool first) {
 #pragma unroll
       for (int k = 0; k < kStepColumns / 2; ++k)
         wgmma_half(sums, a[k], b + k * (2 * kColumnBytes / 16), !first || k > 0);
     };
     full(step_).wait(step_ / kStages);
+    await_turn();
     wgmma_begin();
-    multiply(lo, right, true);
-    multiply(hi, right + kPartBytes / 16, false);
-    multiply(hi, right, false);
+    multiply(left.lo, right, true);
+    multiply(left.hi, right + kPartBytes / 16, false);
+    multiply(left.hi, right, false);
     wgmma_commit();
+    if (step_ + group_ < steps_) pass_turn();
+  }
+
+  __device__ __forceinline__ void finish_step(float (&sums)[64], Tile<float>& tile) {
+    wgmma_wait(sums);
+    if (lane_index() == 0 && step_ + kStages < steps_ &&
+        atomicAdd(&done(step_), 1) % kTileWarps == kTileWarps - 1) {
+      fetch(step_ + kStages);
+    }
+    __syncwarp();
+#pragma unroll
+    for (int i = 0; i < 64; ++i) tile.blocks[i / 2 % 2][i / 4].at[i % 2] += sums[i] * (1 / (kLift * kLift));
+    ++step_;
+  }
+
+  __device__ __forceinline__ void await_turn() const {
+    asm volatile("bar.sync %0, %1;" ::"r"(1 + group_), "n"(kTileThreads) : "memory");
+  }
+  __device__ __forceinline__ void pass_turn() const {
+    asm volatile("bar.arrive %0, %1;" ::"r"(2 - group_), "n"(kTileThreads) : "memory");
   }
 
   __device__ __forceinline__ void fetch(int step) const {
@@ -112,24 +163,17 @@ class HalfRowProduct {
     copy_bulk(stage(step), stream_ + int64_t{step} * kStepBytes, kStepBytes, full(step));
   }
 
-  __device__ __forceinline__ void refill() const {
-    const int used = step_ - kLag;
-    if (threadIdx.x == 0 && used >= 0 && used + kStages < steps_) {
-      empty(used).wait(used / kStages);
-      fetch(used + kStages);
-    }
-    __syncwarp();
-  }
-
   __device__ char* stage(unsigned step) const { return shared_ + step % kStages * kStepBytes; }
   __device__ PhaseBarrier& full(unsigned step) const {
     return reinterpret_cast<PhaseBarrier*>(shared_ + kReusableBytes)[step % kStages];
   }
-  __device__ PhaseBarrier& empty(unsigned step) const { return (&full(step))[kStages]; }
+  __device__ unsigned& done(unsigned step) const {
+    return reinterpret_cast<unsigned*>(&full(0) + kStages)[step % kStages];
+  }
 
   char* shared_;
   const char* stream_;
-  int steps_, step_ = 0;
+  int steps_, group_, step_ = 0;
 };
 
 template <class Product>

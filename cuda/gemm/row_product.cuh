@@ -6,6 +6,9 @@
 //   pack(tile, row, column, block)   writes one 8 x 8 block of a tile of the stream, and
 //   add(tile, count, left)           tile += A B', where B is the stream's next `count` tiles side by side
 //                                    and left(k) gives the warp's Stack in block column k of A.
+//   add(tile, hold(left, spare))     the same for one tile, whose A is a Tile that serves many products. It
+//   may
+//                                    be kept in `spare`, a tile of global memory.
 // Once the stream is used up, and after a barrier, the first kReusableBytes are the caller's again.
 //
 // This product uses warp-level fragments. A packed tile is its blocks, block column after block column, and a
@@ -35,6 +38,31 @@ __device__ __forceinline__ void set_stack(Tile<T>& tile, int k, const Stack<T>& 
   tile.blocks[1][k] = stack.bottom;
 }
 
+/// One thread's Stacks of tiles in memory, by block column. They lie in the order of the threads.
+template <class T>
+class OwnStacks {
+ public:
+  __device__ explicit OwnStacks(T* tiles) : first_(reinterpret_cast<Stack<T>*>(tiles) + threadIdx.x) {}
+
+  __device__ __forceinline__ Stack<T>& operator[](int k) const { return first_[k * kTileThreads]; }
+
+  __device__ __forceinline__ void load(Tile<T>& tile) const {
+#pragma unroll
+    for (int k = 0; k < kTileBlocks; ++k) {
+      const Stack<T> stack = (*this)[k];
+      set_stack(tile, k, stack);
+    }
+  }
+
+  __device__ __forceinline__ void store(const Tile<T>& tile) const {
+#pragma unroll
+    for (int k = 0; k < kTileBlocks; ++k) (*this)[k] = stack_of(tile, k);
+  }
+
+ private:
+  Stack<T>* first_;
+};
+
 /// The whole warp calls it. Lanes of odd and even rows send opposite halves, so two shuffles move everything.
 template <class T>
 __device__ __forceinline__ Block<T> transposed(const Block<T>& block) {
@@ -57,7 +85,7 @@ class FragmentRowProduct {
   static constexpr bool kCompiled = true;
   static constexpr int kSharedBytes = kStages * kStepBytes;
   static constexpr int kReusableBytes = kSharedBytes;
-  static constexpr bool kLeavesRoomForTile = false;
+  static constexpr int kRoomForTiles = 0;  ///< Beside kSharedBytes, on every GPU that runs it.
 
   __device__ FragmentRowProduct(char* shared, const T* stream, int tiles)
       : shared_(reinterpret_cast<T*>(shared)), stream_(stream), steps_(tiles * (kTileBlocks / kStepColumns)) {
@@ -91,6 +119,16 @@ class FragmentRowProduct {
         }
       }
     }
+  }
+
+  static __device__ __forceinline__ OwnStacks<T> hold(const Tile<T>& tile, T* spare) {
+    const OwnStacks<T> held(spare);
+    held.store(tile);
+    return held;
+  }
+
+  __device__ __forceinline__ void add(Tile<T>& tile, const OwnStacks<T>& held) {
+    add(tile, 1, [&](int k) { return held[k]; });
   }
 
  private:

@@ -1,8 +1,9 @@
 // The back-transform. For each panel in turn, a strip S becomes S - (S V) Y', and the last panel writes Q.
 //
 // A block takes a strip and streams all panels once. Eigenvectors are independent, so each thread keeps its
-// own entries of S and of S V, the latter in shared memory if the product leaves room. The only barriers are
-// the row product's.
+// own entries of S. The first tiles, which every panel changes, stay in shared memory if the product leaves
+// room. The only barriers are the row product's.
+#include "device/prefetch.cuh"
 #include "eigen/back/strips.cuh"
 #include "gemm/half_row_product.cuh"
 
@@ -39,10 +40,21 @@ __global__ void __launch_bounds__(kTileThreads, 1) apply_to_strip(const __grid_c
     const int64_t matrix = blockIdx.x / job.tree.tiles();
     const int index = blockIdx.x % job.tree.tiles(), panels = job.panel_count();
     char* const shared = held_in_register(dynamic_shared<char>());
-    const OwnStacks<R> strip(strip_of(job, matrix, index));
-    const OwnStacks<R> weights(Product::kLeavesRoomForTile
-                                   ? reinterpret_cast<R*>(shared + Product::kSharedBytes)
-                                   : job.spare.tile(matrix, index));
+    R* const far = strip_of(job, matrix, index);
+    R* const near = reinterpret_cast<R*>(shared + Product::kSharedBytes);
+    const auto own = [&](int row) {
+      return OwnStacks<R>((row < Product::kRoomForTiles ? near : far) + int64_t{row} * kTileElements);
+    };
+    const auto start_fetching = [&](int row) {
+      if (row >= panels) return;
+      if (row < Product::kRoomForTiles) {
+        copy_by_block<kTileElements * sizeof(R), kTileThreads>(near + row * kTileElements,
+                                                               far + row * kTileElements);
+      } else if (threadIdx.x == 0) {
+        prefetch(far + int64_t{row} * kTileElements, kTileElements);
+      }
+    };
+    start_fetching(0);
     const auto column_of = [&](int half) -> R* {
       const int j = index * kTileEdge + tile_row(half);
       if (j >= job.tree.n()) return nullptr;
@@ -52,21 +64,19 @@ __global__ void __launch_bounds__(kTileThreads, 1) apply_to_strip(const __grid_c
     Product product(shared, job.panels.tile(matrix, 0), panels * (panels + 1));
 #pragma unroll 1
     for (int tiles = 1; tiles <= panels; ++tiles) {
+      if (tiles <= Product::kRoomForTiles) wait_copies();
+      start_fetching(tiles);
       Tile<R> tile{};
-      product.add(tile, tiles, [&](int k) { return strip[k]; });
-#pragma unroll
-      for (int k = 0; k < kTileBlocks; ++k) weights[k] = stack_of(tile, k);
+      product.add(tile, tiles, [&](int k) { return own(k / kTileBlocks)[k % kTileBlocks]; });
+      const auto weights = Product::hold(tile, job.spare.tile(matrix, index));
 #pragma unroll 1
       for (int row = 0; row < tiles; ++row) {
-        Stack<R>* const own = &strip[row * kTileBlocks];
-#pragma unroll
-        for (int k = 0; k < kTileBlocks; ++k) set_stack(tile, k, own[k * kTileThreads]);
-        product.add(tile, 1, [&](int k) { return weights[k]; });
+        own(row).load(tile);
+        product.add(tile, weights);
         if (tiles == panels) {
           write_rows(tile, columns, row, job.length());
         } else {
-#pragma unroll
-          for (int k = 0; k < kTileBlocks; ++k) own[k * kTileThreads] = stack_of(tile, k);
+          own(row).store(tile);
         }
       }
     }
@@ -79,8 +89,7 @@ template <class R>
 void apply_panels(const FinishJob<R>& job, const Queue& queue) {
   with_row_product<R>(queue.device.hopper, [&](auto tag) {
     using Product = typename decltype(tag)::Type;
-    const size_t bytes =
-        Product::kSharedBytes + (Product::kLeavesRoomForTile ? kTileElements * sizeof(R) : 0);
+    const size_t bytes = Product::kSharedBytes + Product::kRoomForTiles * kTileElements * sizeof(R);
     launch(apply_to_strip<Product>, {dim3(job.batch * job.tree.tiles()), kTileThreads, bytes}, queue.stream,
            job);
   });

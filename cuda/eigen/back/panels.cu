@@ -5,6 +5,7 @@
 // replace the product's ring in shared memory, and its diagonal blocks are replaced by the recurrence's
 // solution for the identity, with a barrier before and after each. From there each warp solves for its own
 // rows of Y.
+#include "device/prefetch.cuh"
 #include "eigen/back/reflectors.hpp"
 #include "eigen/finish_stages.hpp"
 #include "gemm/half_row_product.cuh"
@@ -36,6 +37,7 @@ class PanelBuilder {
     const R tau = threadIdx.x < kTileEdge && mine < job_.length() - job_.parts
                       ? job_.taus[matrix_ * job_.length() + mine]
                       : R{0};
+    if (threadIdx.x < kTileEdge) prefetch(column(threadIdx.x).entries(), column(threadIdx.x).stored());
     Tile<R> tile{};
     form_gram(tile);
     __syncthreads();

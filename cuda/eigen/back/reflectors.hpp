@@ -26,6 +26,9 @@ class ReflectorColumn {
     entries_ = reflectors + int64_t{ld} * stored_;
   }
 
+  [[nodiscard]] BD_HOST_DEVICE const R* entries() const { return entries_; }
+  [[nodiscard]] BD_HOST_DEVICE int stored() const { return stored_; }
+
   /// Rows `row`, which is even, and `row + 1`.
   BD_HOST_DEVICE void read(int row, R& even, R& odd) const {
     const R first = row < stored_ ? entries_[row] : R{0},

@@ -1,24 +1,11 @@
-// The eigenvectors on their way through the back-transform. A *strip* is 128 of them, each a row, in tiles
-// that lie side by side. A thread's Stacks are stored in the order of the threads, so it reads back only what
-// it wrote.
+// The eigenvectors on their way through the back-transform. A *strip* is 128 of them, each a row, in tiles of
+// OwnStacks that lie side by side.
 #pragma once
 
 #include "eigen/finish_stages.hpp"
 #include "gemm/row_product.cuh"
 
 namespace bd::cuda {
-
-/// One thread's Stacks, by block column.
-template <class R>
-class OwnStacks {
- public:
-  __device__ explicit OwnStacks(R* tiles) : first_(reinterpret_cast<Stack<R>*>(tiles) + threadIdx.x) {}
-
-  __device__ __forceinline__ Stack<R>& operator[](int k) const { return first_[k * kTileThreads]; }
-
- private:
-  Stack<R>* first_;
-};
 
 template <class R>
 __device__ __forceinline__ R* strip_of(const FinishJob<R>& job, int64_t matrix, int strip) {

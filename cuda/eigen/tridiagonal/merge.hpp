@@ -8,7 +8,7 @@
 // replaces a pole takes over its index, so nothing is ever permuted and a deflated column is a unit vector.
 #pragma once
 
-#include "eigen/secular.hpp"
+#include "eigen/tridiagonal/pole_loops.hpp"
 #include "eigen/tridiagonal/tree.hpp"
 
 namespace bd::cuda {
@@ -16,7 +16,7 @@ namespace bd::cuda {
 /// An eigenvalue of a node, times kSecularScale, with the first and last entries of its vector.
 template <class T>
 struct alignas(16) Ends {
-  T value, first, last;
+  T first, last, value;
   int index;
 };
 
@@ -66,13 +66,14 @@ struct MergeArrays {
 /// The node of one index, with every off-diagonal entry torn out.
 template <class T>
 BD_HOST_DEVICE Ends<T> single_pair(const T* diagonal, const T* off_diagonal, int n, int index) {
-  if (index >= n) return {0, 1, 1, index};
+  if (index >= n) return {1, 1, 0, index};
   const T torn = (index > 0 ? std::abs(off_diagonal[index - 1]) : T{0}) +
                  (index + 1 < n ? std::abs(off_diagonal[index]) : T{0});
-  return {(diagonal[index] - torn) * kSecularScale<T>, 1, 1, index};
+  return {1, 1, (diagonal[index] - torn) * kSecularScale<T>, index};
 }
 
-template <class T>
+/// A Team takes each index. All of its threads write the same results.
+template <class T, class Team = Alone>
 class Merge {
  public:
   BD_HOST_DEVICE Merge(const MergeArrays<T>& arrays, const Span& span, const T* off_diagonal, int n)
@@ -90,13 +91,13 @@ class Merge {
 
   /// Step 1. The later steps take places in the order that it makes. A pole's coupling starts as its sign.
   BD_HOST_DEVICE void sort(int index) const {
-    const int rank = rank_among(arrays_.keys + span_.first, span_.size(), index - span_.first);
+    const int rank = count_before<Team>(arrays_.keys + span_.first, span_.size(), index - span_.first);
     const Ends<T> pair = arrays_.pairs[index];
     const bool left = index < span_.middle;
     const T z = edge(pair);
     arrays_.poles[span_.first + rank] = {arrays_.keys[index], T(rank), std::abs(beta_) * z * z, z};
-    arrays_.members[span_.first + rank] = {pair.value, left ? pair.first : T{0},
-                                           left && span_.middle < span_.end ? T{0} : pair.last, index};
+    arrays_.members[span_.first + rank] = {
+        left ? pair.first : T{0}, left && span_.middle < span_.end ? T{0} : pair.last, pair.value, index};
   }
 
   /// Step 2.
@@ -105,10 +106,9 @@ class Merge {
     const int coupled = count_coupled(), rank = place - span_.first;
     Root<T> root{-kParked<T>, 0, 0};
     if (rank < coupled) {
-      const Pole<T> own = poles[rank];
-      const Pole<T>* const next = rank + 1 < coupled ? poles + rank + 1 : nullptr;
-      root = secular_root(poles, coupled, own, next, 2 * std::abs(beta_));
-      record_spacing(root, own, next, arrays_.spacings[place], arrays_.spacings + place + 1);
+      root = root_above<Team>(poles, coupled, rank, 2 * std::abs(beta_));
+      record_spacing(root, poles[rank], rank + 1 < coupled ? poles + rank + 1 : nullptr,
+                     arrays_.spacings[place], arrays_.spacings + place + 1);
     }
     arrays_.roots[place] = {root, coupled};
   }
@@ -118,29 +118,28 @@ class Merge {
     const Spacing<T>* const spacings = arrays_.spacings + span_.first;
     const int coupled = arrays_.roots[place].coupled, rank = place - span_.first;
     T& coupling = arrays_.poles[place].coupling;
-    coupling = rank < coupled
-                   ? std::copysign(exact_coupling(spacings, coupled, spacings[rank], spacings[0]), coupling)
-                   : T{0};
+    coupling =
+        rank < coupled ? std::copysign(loewner_coupling<Team>(spacings, coupled, rank), coupling) : T{0};
   }
 
   /// Step 4. Records the index's row and column of the merge's matrix, and returns its new eigenpair.
   BD_HOST_DEVICE Ends<T> find_pair(int place, Pole<T>* rows, Column<T>* columns) const {
-    const auto [root, coupled] = arrays_.roots[place];
+    const Root<T> root = arrays_.roots[place].root;
+    const int coupled = arrays_.roots[place].coupled;
     Ends<T> pair = arrays_.members[place];
     T scale = 0;
     if (place - span_.first < coupled) {
       const Pole<T>* const poles = arrays_.poles + span_.first;
       const Ends<T>* const members = arrays_.members + span_.first;
       T squares = 0, first = 0, last = 0;
-      BD_UNROLL_BY(4)
-      for (int k = 0; k < coupled; ++k) {
+      share_loop<Team>(0, coupled, [&](int k) {
         const T entry = vector_entry(poles[k], root);
         squares += entry * entry;
         first += entry * members[k].first;
         last += entry * members[k].last;
-      }
-      scale = inverse_root(squares);
-      pair = {root.eigenvalue(), first * scale, last * scale, pair.index};
+      });
+      scale = inverse_root(Team::sum(squares));
+      pair = {Team::sum(first) * scale, Team::sum(last) * scale, root.eigenvalue(), pair.index};
     }
     rows[pair.index] = arrays_.poles[place];
     columns[pair.index] = {root, scale};

@@ -3,6 +3,7 @@
 // The product is formed transposed, so that the merge's matrix is the left operand and is never stored. A
 // block takes one strip of 128 new eigenvectors, a warp 16 of them, and streams some rows of tiles of the old
 // ones. Shared memory and barriers are the row product's.
+#include "device/prefetch.cuh"
 #include "eigen/back/strips.cuh"
 #include "gemm/half_row_product.cuh"
 
@@ -15,6 +16,7 @@ __device__ __forceinline__ void store_vectors(const FinishJob<R>& job, int level
                                               int row, const Span& node, const Tile<R>& tile) {
   if (level == job.tree.levels()) {
     R* const to = strip_of(job, matrix, strip) + int64_t{row} * job.parts * kTileElements;
+    if (job.parts == 1) return OwnStacks<R>(to).store(tile);
 #pragma unroll
     for (int k = 0; k < kTileBlocks; ++k)
       fill_strip(to, job.parts, threadIdx.x / kWarpSize, k, stack_of(tile, k));
@@ -49,6 +51,7 @@ __global__ void __launch_bounds__(kTileThreads, 1)
     };
     const ColumnEntries<R> top = entries_of(0), bottom = entries_of(1);
     const Pole<R>* const poles = job.spectrum.rows + records;
+    if (threadIdx.x == kWarpSize) prefetch(poles + node.first * kTileEdge, node.size() * kTileEdge);
     Product product(held_in_register(dynamic_shared<char>()), job.vectors_of(level - 1).tile(matrix, start),
                     tree.row_start(level, node, end) - start);
 #pragma unroll 1

@@ -1,4 +1,7 @@
-// Every merge's secular equation, a thread per index. A block takes one tile of indices of one matrix.
+// Every merge's secular equation, a thread or a team of lanes per index. A block takes neighbouring indices
+// of one tile.
+#include "device/async_copy.cuh"
+#include "device/lane_team.cuh"
 #include "eigen/finish_stages.hpp"
 
 namespace bd::cuda {
@@ -14,35 +17,37 @@ struct LeafArrays {
 };
 
 /// One thread's view of its matrix.
-template <class R>
+template <class R, class Team = Alone>
 class TreeThread {
+  static constexpr int kIndices = kTileEdge / Team::kSize;
+
  public:
   __device__ explicit TreeThread(const FinishJob<R>& job)
       : job_(job),
-        matrix_(blockIdx.x / job.tree.tiles()),
-        origin_(blockIdx.x % job.tree.tiles() * kTileEdge) {}
+        matrix_(blockIdx.x / (job.tree.tiles() * Team::kSize)),
+        origin_(blockIdx.x % (job.tree.tiles() * Team::kSize) * kIndices) {}
 
   __device__ int origin() const { return origin_; }
-  __device__ int index() const { return origin_ + threadIdx.x; }
+  __device__ int index() const { return origin_ + threadIdx.x / Team::kSize; }
   __device__ const R* diagonal() const { return job_.diagonal + matrix_ * job_.tree.n(); }
   __device__ const R* off_diagonal() const { return job_.off_diagonal + matrix_ * job_.tree.n(); }
   __device__ Pole<R>* rows(int level) const { return job_.spectrum.rows + start(level); }
   __device__ Column<R>* columns(int level) const { return job_.spectrum.columns + start(level); }
 
-  /// The merge, above the leaves, that holds this block's indices.
-  __device__ Merge<R> merge(int level) const {
+  __device__ MergeArrays<R> arrays() const {
     const MergeArrays<R>& all = job_.spectrum.arrays;
     const int64_t skip = matrix_ * job_.tree.padded();
-    return {{all.pairs + skip, all.keys + skip, all.poles + skip, all.members + skip, all.spacings + skip,
-             all.roots + skip},
-            job_.tree.span(level, origin_),
-            off_diagonal(),
-            job_.tree.n()};
+    return {all.pairs + skip,   all.keys + skip,     all.poles + skip,
+            all.members + skip, all.spacings + skip, all.roots + skip};
   }
+
+  /// The node, above the leaves, that holds this block's indices.
+  __device__ Span span(int level) const { return job_.tree.span(level, origin_); }
 
   /// Hands a pair from `level` to the next, or leaves it as a result.
   __device__ void pass_on(int level, const Ends<R>& pair) const {
-    if (level < job_.tree.levels()) return merge(level + 1).enter(pair);
+    if (level < job_.tree.levels())
+      return Merge<R>(arrays(), span(level + 1), off_diagonal(), job_.tree.n()).enter(pair);
     job_.spectrum.values[matrix_ * job_.tree.padded() + pair.index] = pair.value * (1 / kSecularScale<R>);
   }
 
@@ -86,11 +91,39 @@ __global__ void __launch_bounds__(kTileEdge) solve_leaves(const __grid_constant_
 
 enum class Step { sort, roots, couplings, pairs };
 
-/// One step of a later level, in global memory, with no barrier.
-template <class R, Step kStep>
-__global__ void __launch_bounds__(kTileEdge) merge_step(const __grid_constant__ FinishJob<R> job, int level) {
-  const TreeThread<R> thread(job);
-  const Merge<R> merge = thread.merge(level);
+/// Starts copying a node's part of an array to `shared`, points the array there, and returns the copy's end.
+template <class Record>
+__device__ __forceinline__ char* stage(Record*& array, const Span& span, char* shared) {
+  const char* const from = reinterpret_cast<const char*>(array + span.first);
+  const int bytes = span.size() * sizeof(Record);
+  for (int i = 16 * threadIdx.x; i < bytes; i += 16 * kTileEdge) copy_async_16(shared + i, from + i);
+  array = reinterpret_cast<Record*>(shared) - span.first;
+  return shared + bytes;
+}
+
+template <class R>
+constexpr size_t staged_bytes_per_index(Step step) {
+  return step == Step::sort ? sizeof(R) : sizeof(Pole<R>) + (step == Step::pairs ? sizeof(Ends<R>) : 0);
+}
+
+/// One step of a later level. If `staged`, what its loop reads is copied to shared memory, before one
+/// barrier.
+template <class R, class Team, Step kStep>
+__global__ void __launch_bounds__(kTileEdge)
+    merge_step(const __grid_constant__ FinishJob<R> job, int level, bool staged) {
+  const TreeThread<R, Team> thread(job);
+  const Span span = thread.span(level);
+  MergeArrays<R> arrays = thread.arrays();
+  if (staged) {
+    char* const shared = dynamic_shared<char>();
+    if constexpr (kStep == Step::sort) stage(arrays.keys, span, shared);
+    if constexpr (kStep == Step::roots) stage(arrays.poles, span, shared);
+    if constexpr (kStep == Step::couplings) stage(arrays.spacings, span, shared);
+    if constexpr (kStep == Step::pairs) stage(arrays.members, span, stage(arrays.poles, span, shared));
+  }
+  const Merge<R, Team> merge(arrays, span, thread.off_diagonal(), job.tree.n());
+  wait_copies();
+  __syncthreads();
   if constexpr (kStep == Step::sort) merge.sort(thread.index());
   if constexpr (kStep == Step::roots) merge.find_root(thread.index());
   if constexpr (kStep == Step::couplings) merge.find_coupling(thread.index());
@@ -99,17 +132,30 @@ __global__ void __launch_bounds__(kTileEdge) merge_step(const __grid_constant__ 
   }
 }
 
+template <class R, class Team, Step... kSteps>
+void launch_steps(const FinishJob<R>& job, int level, const Queue& queue) {
+  constexpr size_t kMostStaged = size_t{32} * 1024;
+  const auto launch_step = [&](auto kernel, Step step) {
+    const size_t bytes = job.tree.width(level) * kTileEdge * staged_bytes_per_index<R>(step);
+    const bool staged = bytes <= kMostStaged;
+    launch(kernel, {dim3(job.batch * job.tree.tiles() * Team::kSize), kTileEdge, staged ? bytes : 0},
+           queue.stream, job, level, staged);
+  };
+  (launch_step(merge_step<R, Team, kSteps>, kSteps), ...);
+}
+
+template <class R, class Team>
+constexpr auto solve_level = launch_steps<R, Team, Step::sort, Step::roots, Step::couplings, Step::pairs>;
+
 }  // namespace
 
 template <class R>
 void solve_secular_tree(const FinishJob<R>& job, const Queue& queue) {
-  const Grid grid{dim3(job.batch * job.tree.tiles()), kTileEdge};
-  launch(solve_leaves<R>, grid, queue.stream, job);
+  const int leaves = job.batch * job.tree.tiles();
+  launch(solve_leaves<R>, {dim3(leaves), kTileEdge}, queue.stream, job);
+  const bool fills_card = leaves >= 4 * queue.device.multiprocessors;
   for (int level = kLeafLevels + 1; level <= job.tree.levels(); ++level) {
-    for (const auto step : {merge_step<R, Step::sort>, merge_step<R, Step::roots>,
-                            merge_step<R, Step::couplings>, merge_step<R, Step::pairs>}) {
-      launch(step, grid, queue.stream, job, level);
-    }
+    (fills_card ? solve_level<R, Alone> : solve_level<R, LaneTeam<8>>)(job, level, queue);
   }
 }
 
