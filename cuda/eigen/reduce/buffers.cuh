@@ -54,6 +54,8 @@ class Buffers {
   [[nodiscard]] __device__ Quad<T>* base() const { return base_; }
   [[nodiscard]] __device__ PhaseBarrier* barriers() const { return reinterpret_cast<PhaseBarrier*>(base_); }
   [[nodiscard]] __device__ Quad<T>* warp_sums() const { return base_ + StageLayout::kFrontQuads - kWarps; }
+  /// The scale, tau, diagonal and off-diagonal entry of the step with this head, until two steps later.
+  [[nodiscard]] __device__ Quad<T>& outcome(int head) const { return warp_sums()[-1 - (head & 1)]; }
   [[nodiscard]] __device__ Group& group(int g) const {
     return reinterpret_cast<Group*>(base_ + StageLayout::kFrontQuads)[g];
   }

@@ -63,7 +63,7 @@ BD_HOST_DEVICE constexpr int triangle_count(int side) { return side * (side + 1)
 
 /// A block's shared memory, in quads: a front, each group's buffers, two inboxes, and tiles.
 struct StageLayout {
-  static constexpr int kFrontQuads = 10;
+  static constexpr int kFrontQuads = 16;
   static BD_HOST_DEVICE constexpr int group_quads(int sides) { return (6 * sides + 11) * kThreadSide; }
 
   int groups;

@@ -33,6 +33,7 @@ class StageWorker {
   using Shared = typename TeamType::Shared;
   using Registers = RegisterTriangle<T, kGroups>;
   static constexpr int kColumnStep = 2;
+  static constexpr int kFirstRecorder = Shared::kWarps - kGroupOrder / kWarpSize;
 
  public:
   __device__ __forceinline__ StageWorker(const StageJob<T>& job, Shared& shared)
@@ -53,12 +54,15 @@ class StageWorker {
       multiply(head);
       __syncthreads();
       team_.gather(head, finishes);
-      if (finishes) finish(head, reflectors);
+      if (finishes) finish(head);
+      if (warp >= kFirstRecorder && head.index + 1 < job_.stage.from) record(head.index + 1, reflectors);
       with_columns(
           head, [&](auto columns) { registers_.template update<decltype(columns)::value>(shared_, seat_); });
       team_.await(head.group() + 1, finishes);
       shared_.advance();
     }
+    __syncthreads();
+    if (warp >= kFirstRecorder && job_.stage.from > 0) record(job_.stage.to, reflectors);
     if (job_.stage.to > 0) store();
   }
 
@@ -162,7 +166,7 @@ class StageWorker {
     return sums;
   }
 
-  __device__ __forceinline__ void finish(const Head& head, T* reflectors) {
+  __device__ __forceinline__ void finish(const Head& head) {
     const bool busy = static_cast<int>(threadIdx.x / kThreadSide) <= head.group() && team_.has_seat();
     const int g = min(static_cast<int>(threadIdx.x / kThreadSide), head.group()), seat = team_.seat();
     const StaleSums<T> sums = team_.sums(head);
@@ -170,28 +174,44 @@ class StageWorker {
     const Pending<T> pending(shared_, g, Shared::kRows, seat);
     const StaleStep<T> step(sums);
     const int first = index_of(kQuad * g, team_.row(), seat);
-    Quad<T> v, next_x, next_w;
+    Quad<T> next_x, next_w;
 #pragma unroll
     for (int e = 0; e < kQuad; ++e) {
       const StepEntry<T> entry = step.entry(first + pitch() * e, head.index,
                                             {y.at[e], c.at[e], pending.u.at[e], pending.w.at[e], x.at[e]});
-      v.at[e] = entry.v, next_x.at[e] = entry.x, next_w.at[e] = entry.w;
+      next_x.at[e] = entry.x, next_w.at[e] = entry.w;
     }
     if (busy) team_.spread(g, next_x, next_w);
+    const Reflection<T>& reflection = step.reflection();
+    if (threadIdx.x == 0) {
+      shared_.outcome(head.index) = {
+          {reflection.scale(), reflection.tau(), reflection.diagonal(), reflection.off_diagonal()}};
+    }
     team_.release();
+  }
 
-    if (job_.vectors && busy && team_.records()) {
-      T* const column = reflectors + int64_t{job_.reduced.reflectors.ld} * head.index + first;
+  /// Writes the results of the step before, whose x is now u. Two warps that nothing waits for do it.
+  __device__ __forceinline__ void record(int head, T* reflectors) const {
+    if (!on_diagonal()) return;
+    const Quad<T> outcome = shared_.outcome(head);
+    const int thread = threadIdx.x % kGroupOrder, seat = thread % kThreadSide;
+    if (thread == 0 && team_.row() == 0) {
+      const int64_t at = int64_t{job_.n} * matrix_ + head;
+      job_.reduced.taus[at] = outcome.at[1];
+      job_.reduced.diagonal[at] = real_part(outcome.at[2]);
+      job_.reduced.off_diagonal[at] = real_part(outcome.at[3]);
+    }
+    if (!job_.vectors) return;
+    T* const column = reflectors + int64_t{job_.reduced.reflectors.ld} * head;
+#pragma unroll 1
+    for (int g = thread / kThreadSide;; g += kGroupOrder / kThreadSide) {
+      const int first = index_of(kQuad * g, team_.row(), seat);
+      if (first >= head) break;
+      const Quad<T> x = shared_.u(g, Shared::kRows, seat);
 #pragma unroll
       for (int e = 0; e < kQuad; ++e) {
-        if (first + pitch() * e < head.index) column[pitch() * e] = v.at[e];
+        if (first + pitch() * e < head) column[first + pitch() * e] = outcome.at[0] * x.at[e];
       }
-    }
-    if (threadIdx.x == 0 && team_.row() == 0 && team_.column() == team_.side() - 1) {
-      const int64_t at = int64_t{job_.n} * matrix_ + head.index;
-      job_.reduced.diagonal[at] = step.reflection().diagonal();
-      job_.reduced.off_diagonal[at] = step.reflection().off_diagonal();
-      job_.reduced.taus[at] = step.reflection().tau();
     }
   }
 

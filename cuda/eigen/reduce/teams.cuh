@@ -36,7 +36,6 @@ class LoneTeam {
   static __device__ constexpr int column() { return 0; }
   static __device__ int seat() { return threadIdx.x % kThreadSide; }
   static __device__ constexpr bool has_seat() { return true; }
-  static __device__ constexpr bool records() { return true; }
 
   __device__ void open() { __syncthreads(); }
   __device__ void gather(const Head& /*head*/, bool /*finishes*/) const {}
@@ -112,7 +111,6 @@ class SquareTeam {
   [[nodiscard]] __device__ int column() const { return column_; }
   [[nodiscard]] __device__ int seat() const { return start_ + offset(); }
   [[nodiscard]] __device__ bool has_seat() const { return even() || slot() < length_; }
-  [[nodiscard]] __device__ bool records() const { return copy() == 0; }
 
   __device__ void open() { link_.open(); }
 
