@@ -47,9 +47,20 @@ class Buffers {
     Quad<T> column_parts[kParts][kPartPitch];
     Quad<T> head_column[kThreadSide];
   };
+  static constexpr int kGroupLength = sizeof(Group) / sizeof(T);
   static_assert(sizeof(Group) == StageLayout::group_quads(kSideCount) * sizeof(Quad<T>));
 
-  __device__ explicit Buffers(Quad<T>* base) : base_(base) {}
+  __device__ Buffers(Quad<T>* base, const Seat& seat)
+      : base_(base),
+        row_part_(pin(&group(0).row_parts[seat.column / kQuad][seat.row].at[seat.column % kQuad])),
+        column_part_(pin(&group(0).column_parts[seat.row / kQuad][seat.column].at[seat.row % kQuad])) {}
+
+  /// The same place, kept in a register.
+  template <class Value>
+  [[nodiscard]] __device__ Value* pin(Value* place) const {
+    char* const start = reinterpret_cast<char*>(base_);
+    return reinterpret_cast<Value*>(start + pinned(reinterpret_cast<const char*>(place) - start));
+  }
 
   [[nodiscard]] __device__ Quad<T>* base() const { return base_; }
   [[nodiscard]] __device__ PhaseBarrier* barriers() const { return reinterpret_cast<PhaseBarrier*>(base_); }
@@ -76,15 +87,15 @@ class Buffers {
   }
 
   [[nodiscard]] __device__ Quad<T>* slots(int g, int side, int seat) const { return &at(0, g, side, seat); }
+  /// x, u and w at the index whose place in the first slot is given.
+  [[nodiscard]] __device__ StaleEntry<T> vectors_at(const T* place) const {
+    return {T{}, T{}, place[kQuad * last_], place[kQuad * (now_ + kThreadSide)], place[kQuad * now_]};
+  }
   [[nodiscard]] __device__ int next_slot() const { return next_; }
 
   /// Where a thread leaves its warp's share of S x, summed along rows or along columns.
-  [[nodiscard]] __device__ T& row_part(int g, const Seat& seat) const {
-    return group(g).row_parts[seat.column >> 2][seat.row].at[seat.column & 3];
-  }
-  [[nodiscard]] __device__ T& column_part(int g, const Seat& seat) const {
-    return group(g).column_parts[seat.row >> 2][seat.column].at[seat.row & 3];
-  }
+  [[nodiscard]] __device__ T& row_part(int g) const { return row_part_[g * kGroupLength]; }
+  [[nodiscard]] __device__ T& column_part(int g) const { return column_part_[g * kGroupLength]; }
 
   // The block's shares, once all warps have left theirs.
   [[nodiscard]] __device__ Quad<T> row_product(int g, int seat) const {
@@ -115,6 +126,7 @@ class Buffers {
   }
 
   Quad<T>* base_;
+  T *row_part_, *column_part_;
   int now_ = 0, next_ = kSlotQuads, last_ = 2 * kSlotQuads;
 };
 

@@ -81,7 +81,7 @@ class ClusterLink {
   }
 
   PhaseBarrier* barriers_;
-  unsigned step_ = 0;
+  unsigned step_ = ~0U;  // A new barrier counts the phase before its first as ended.
 };
 
 /// Each block has a mailbox in global memory that mirrors its shared memory. It polls that for the step's tag
@@ -97,7 +97,7 @@ class GridLink {
       : job_(job),
         base_(shared.base()),
         first_block_(blockIdx.x - blockIdx.x % job.stage.team.blocks()),
-        tag_(job.first_tag) {}
+        tag_(job.first_tag - 1) {}
 
   __device__ void open() { __syncthreads(); }
 

@@ -114,7 +114,7 @@ class MemoryTiles {
 #pragma unroll 1
     for (int top = 0;; ++top) {
       const Pending<T> rows(shared, top, Shared::kRows, seat.row);
-      const T earlier = shared.row_part(top, seat);
+      const T earlier = shared.row_part(top);
       x_rows = shared.x(top, Shared::kRows, seat.row);
       y_rows = {};
 #pragma unroll
@@ -130,11 +130,11 @@ class MemoryTiles {
         share.store(j, quad);
       }
       if (top == left) break;
-      shared.row_part(top, seat) = earlier + fold<Seat::kColumnBit0, Seat::kColumnBit1>(y_rows);
+      shared.row_part(top) = earlier + fold<Seat::kColumnBit0, Seat::kColumnBit1>(y_rows);
       share.first = top + 1 == first_global ? first_global_share().first : share.first + kPieces * kTileQuads;
     }
-    shared.row_part(left, seat) = T{};
-    shared.column_part(left, seat) = fold<Seat::kRowBit0, Seat::kRowBit1>(y_columns);
+    shared.row_part(left) = T{};
+    shared.column_part(left) = fold<Seat::kRowBit0, Seat::kRowBit1>(y_columns);
     return 2 * dot(x_columns, y_columns) - dot(x_rows, y_rows);
   }
 

@@ -72,8 +72,8 @@ class RegisterTriangle {
     // No load could be moved ahead of an earlier store.
 #pragma unroll
     for (int g = kLive - 1; g >= 0; --g) {
-      shared.row_part(g, seat) = y_rows[g].at[0];
-      shared.column_part(g, seat) = y_columns[g].at[0];
+      shared.row_part(g) = y_rows[g].at[0];
+      shared.column_part(g) = y_columns[g].at[0];
     }
     return xy;
   }

@@ -33,34 +33,50 @@ class StageWorker {
   using Shared = typename TeamType::Shared;
   using Registers = RegisterTriangle<T, kGroups>;
   static constexpr int kColumnStep = 2;
+  static constexpr int kEntryGroups = kStageThreads / kGroupOrder;
   static constexpr int kFirstRecorder = Shared::kWarps - kGroupOrder / kWarpSize;
 
  public:
-  __device__ __forceinline__ StageWorker(const StageJob<T>& job, Shared& shared)
+  __device__ __forceinline__ StageWorker(const StageJob<T>& job, const Seat& seat, Shared& shared)
       : job_(job),
         shared_(shared),
+        seat_(seat),
         team_(job, shared_),
         tiles_(shared_.base(), overflow_of(job), job.layout),
-        matrix_(job.first_matrix + blockIdx.x / (team_.side() * team_.side())) {}
+        matrix_(job.first_matrix + blockIdx.x / (team_.side() * team_.side())) {
+    const int g = threadIdx.x / kGroupOrder, row = threadIdx.x / kQuad % kThreadSide, e = threadIdx.x % kQuad;
+    my_sum_ = shared.pin(&shared.warp_sums()[threadIdx.x / kWarpSize].at[e]);
+    my_entry_ = shared.pin(&shared.slots(g, Shared::kRows, row)->at[e]);
+    my_index_ = pinned(on_diagonal() ? index_of(kQuad * g + e, team_.row(), row) : job.n);
+  }
 
   __device__ __forceinline__ void run() {
     load();
     team_.open();
     const int warp = warp_index();
     T* const reflectors = job_.reduced.reflectors[matrix_];
+    int groups = 0;
+    bool finishes = true;
+    const auto catch_up = [&](auto columns) {
+      registers_.template update<decltype(columns)::value>(shared_, seat_);
+      team_.await(groups, finishes);
+      shared_.advance();
+    };
 #pragma unroll 1
     for (Head head(job_.stage.from - 1, pitch()); head.index >= job_.stage.to; head.advance(pitch())) {
-      const bool finishes = 2 * warp <= head.group();
-      multiply(head);
+      bisect_to_constant<1, Registers::kOrder / kColumnStep>(head.local / kColumnStep + 1, [&](auto steps) {
+        constexpr int kColumns = kColumnStep * decltype(steps)::value;
+        catch_up(std::integral_constant<int, kColumns>{});
+        multiply<kColumns>(head);
+      });
+      groups = head.group() + 1;
+      finishes = 2 * warp < groups;
       __syncthreads();
       team_.gather(head, finishes);
       if (finishes) finish(head);
       if (warp >= kFirstRecorder && head.index + 1 < job_.stage.from) record(head.index + 1, reflectors);
-      with_columns(
-          head, [&](auto columns) { registers_.template update<decltype(columns)::value>(shared_, seat_); });
-      team_.await(head.group() + 1, finishes);
-      shared_.advance();
     }
+    catch_up(std::integral_constant<int, Registers::kOrder>{});
     __syncthreads();
     if (warp >= kFirstRecorder && job_.stage.from > 0) record(job_.stage.to, reflectors);
     if (job_.stage.to > 0) store();
@@ -72,13 +88,6 @@ class StageWorker {
     return pitch() * local + kThreadSide * block + seat;
   }
   [[nodiscard]] __device__ bool on_diagonal() const { return team_.row() == team_.column(); }
-
-  template <class Body>
-  __device__ __forceinline__ void with_columns(const Head& head, Body body) const {
-    bisect_to_constant<1, Registers::kOrder / kColumnStep>(head.local / kColumnStep + 1, [&](auto steps) {
-      body(std::integral_constant<int, kColumnStep* decltype(steps)::value>{});
-    });
-  }
 
   __device__ __forceinline__ void load() {
     const int order = job_.stage.from;
@@ -111,8 +120,11 @@ class StageWorker {
           const int row = index_of(kQuad * g + e, side == 0 ? team_.row() : team_.column(), seat);
           x.at[e] = above(row, order, row < order);
         }
-        shared_.x(g, side, seat) = x;
-        shared_.u(g, side, seat) = shared_.w(g, side, seat) = Quad<T>{};
+        // As if a step that changed nothing had just sent it.
+        Quad<T>* const next = &shared_.next_x(g, side, seat);
+        next[0] = x;
+        next[kThreadSide] = shared_.x(g, side, seat) = shared_.u(g, side, seat) = shared_.w(g, side, seat) =
+            Quad<T>{};
       }
     }
     if (job_.first() && threadIdx.x == 0) {
@@ -120,50 +132,43 @@ class StageWorker {
     }
   }
 
+  /// The head is in one of the last kColumnStep of the given columns, or in a tile.
+  template <int kColumns>
   __device__ __forceinline__ void multiply(const Head& head) {
-    if (team_.column() == head.block() && seat_.column == head.seat()) {
-      if (kTiles && head.local >= Registers::kOrder) {
+    const bool in_tiles = kTiles && kColumns == Registers::kOrder && head.local >= Registers::kOrder;
+    if (kThreadSide * team_.column() + seat_.column == head.place) {
+      if (in_tiles) {
         tiles_.export_column(shared_, seat_, head);
       } else {
-        bisect_to_constant<0, Registers::kOrder - 1>(head.local, [&](auto column) {
+        bisect_to_constant<kColumns - kColumnStep, kColumns - 1>(head.local, [&](auto column) {
           registers_.template export_column<decltype(column)::value>(shared_, seat_);
         });
       }
     }
-    Quad<T> sums = vector_sums(head);
-    with_columns(head, [&](auto columns) {
-      Real<T> xy = registers_.template multiply<decltype(columns)::value>(shared_, seat_);
-      if constexpr (kTiles && decltype(columns)::value == Registers::kOrder) {
-        if (head.local >= Registers::kOrder) xy += tiles_.multiply_and_update(shared_, seat_, head);
-      }
-      sums.at[0] = xy;
-      T sum = fold<1, 2>(sums);
+    Quad<T> sums{};
+    add_vector_sums(sums, 0, head);
+    Real<T> xy = registers_.template multiply<kColumns>(shared_, seat_);
+    if (in_tiles) {
+      xy += tiles_.multiply_and_update(shared_, seat_, head);
+#pragma unroll 1
+      for (int g = kEntryGroups; g <= head.group(); g += kEntryGroups) add_vector_sums(sums, g, head);
+    }
+    sums.at[0] = xy;
+    T sum = fold<1, 2>(sums);
 #pragma unroll
-      for (int mask = 4; mask < kWarpSize; mask *= 2) sum = sum + from_lane_xor(sum, mask);
-      if (lane_index() < kQuad) shared_.warp_sums()[threadIdx.x / kWarpSize].at[lane_index()] = sum;
-    });
+    for (int mask = 4; mask < kWarpSize; mask *= 2) sum += from_lane_xor(sum, mask);
+    if (lane_index() < kQuad) *my_sum_ = sum;
   }
 
-  /// The thread's shares of xx, ux and wx, in entries 1 to 3. The blocks on the diagonal hold each index
-  /// once.
-  [[nodiscard]] __device__ __forceinline__ Quad<T> vector_sums(const Head& head) const {
-    const int e = threadIdx.x % kQuad, seat = threadIdx.x / kQuad % kThreadSide;
-    Quad<T> sums{};
-    const auto add = [&](int g) {
-      const bool counts = on_diagonal() && index_of(kQuad * g + e, team_.row(), seat) < head.index;
-      const auto read = [&](const Quad<T>& quad) { return counts ? quad.at[e] : T{}; };
-      const T x = read(shared_.x(g, Shared::kRows, seat));
-      sums.at[1] = plus_product(sums.at[1], conjugate(x), x);
-      sums.at[2] = plus_product(sums.at[2], conjugate(read(shared_.u(g, Shared::kRows, seat))), x);
-      sums.at[3] = plus_product(sums.at[3], conjugate(read(shared_.w(g, Shared::kRows, seat))), x);
-    };
-    constexpr int kAtOnce = kStageThreads / kGroupOrder;
-    if (kTiles && head.group() >= kAtOnce) {
-#pragma unroll 1
-      for (int g = threadIdx.x / kGroupOrder + kAtOnce; g <= head.group(); g += kAtOnce) add(g);
+  /// Adds the thread's index, so many groups further on, to xx, ux and wx in entries 1 to 3.
+  __device__ __forceinline__ void add_vector_sums(Quad<T>& sums, int groups, const Head& head) const {
+    StaleEntry<T> entry{};
+    if (my_index_ + kQuad * pitch() * groups < head.index) {
+      entry = shared_.vectors_at(my_entry_ + Shared::kGroupLength * groups);
     }
-    add(threadIdx.x / kGroupOrder);
-    return sums;
+    sums.at[1] += squared_modulus(entry.x);
+    sums.at[2] = plus_product(sums.at[2], conjugate(entry.u), entry.x);
+    sums.at[3] = plus_product(sums.at[3], conjugate(entry.w), entry.x);
   }
 
   __device__ __forceinline__ void finish(const Head& head) {
@@ -244,6 +249,10 @@ class StageWorker {
   Registers registers_;
   MemoryTiles<T, kGroups> tiles_;
   int matrix_;
+  T* my_sum_;
+  // For the sums over the vectors, the threads of the blocks on the diagonal have an index each.
+  const T* my_entry_;
+  int my_index_;
 };
 
 template <class T, class TeamType, TeamKind kKind>
@@ -251,10 +260,12 @@ __global__ void __launch_bounds__(kStageThreads, blocks_per_multiprocessor(kKind
     reduce_stage(const __grid_constant__ StageJob<T> job) {
   if constexpr (TeamType::kCompiled) {
     constexpr int kGroups = register_groups(kKind, sizeof(T));
+    const Seat seat;
     // As a member that other members refer to, it would keep the whole worker out of registers.
     typename TeamType::Shared shared(
-        kKind == TeamKind::spilled_grid ? overflow_of(job) : held_in_register(dynamic_shared<Quad<T>>()));
-    StageWorker<T, TeamType, kGroups, kKind != TeamKind::small_block>(job, shared).run();
+        kKind == TeamKind::spilled_grid ? overflow_of(job) : held_in_register(dynamic_shared<Quad<T>>()),
+        seat);
+    StageWorker<T, TeamType, kGroups, kKind != TeamKind::small_block>(job, seat, shared).run();
   }
 }
 

@@ -5,7 +5,8 @@
 //   gather(head, finishes)    which all threads call after the barrier that follows the product,
 //   sums(head), product(g), head_column(g) and spread(g, x, w), for the warps that finish,
 //   release()                 which those warps call when they are done, and
-//   await(groups, finishes)   which all threads call before they read the new vectors.
+//   await(groups, finishes)   which all threads call before they read the new vectors; before the first step,
+//                             with no groups and as if they finished.
 #pragma once
 
 #include "device/named_barrier.cuh"
@@ -93,7 +94,7 @@ class SquareTeam {
     const int source = role() == kSendsRows ? column_ : columns ? side() + row_ : 2 * side();
     auto& group = shared.group(g);
     part_ = role() == kSendsRows ? group.row_parts[0] : columns ? group.column_parts[0] : group.head_column;
-    part_ = shared.base() + pinned(part_ + lane - shared.base());
+    part_ = shared.pin(part_ + lane);
     part_pitch_ = kGroupsAtOnce * (2 * side() + 1) * length;
     if (role() == kSendsScalars) {
       target_ = link_.target(min(lane_index(), blocks() - 1), inbox(0));
@@ -248,9 +249,9 @@ class SquareTeam {
   int warp_ = warp_index();
   int row_, column_;
   int start_, length_;
-  const Quad<T>* part_;  // What this thread sends first,
-  Target target_;        // where to,
-  int part_pitch_;       // and how much further on the next goes.
+  Quad<T>* part_;   // What this thread sends first,
+  Target target_;   // where to,
+  int part_pitch_;  // and how much further on the next goes.
   Target rows_target_, columns_target_;
 };
 
