@@ -9,7 +9,11 @@
  * batch is 1; a read-only operand may have stride 0.
  *
  * **Triangles.** Only the named triangle is read. The other triangle and the padding are never written,
- * except that eigenvectors fill the n x n matrix.
+ * except that eigenvectors and powers fill the n x n matrix.
+ *
+ * **Complex types.** Read "Hermitian" for "symmetric", and A' as the conjugate transpose. Imaginary parts of
+ * a diagonal are ignored. Eigenvalues, shifts and log-determinants are real, and complex numbers need only
+ * the alignment of their parts.
  *
  * **Status and info.** The status reports the call and `info` reports each matrix. A failed matrix leaves the
  * status at success and changes no bit of any other matrix's result. A bad argument writes nothing and leaves
@@ -23,7 +27,13 @@
 
 #include "bdsolve/cholesky.h"
 #include "bdsolve/eigen.h"
+#include "bdsolve/generalized.h"
 #include "bdsolve/handle.h"
+#include "bdsolve/inverse.h"
+#include "bdsolve/jitter.h"
+#include "bdsolve/power.h"
+#include "bdsolve/solve.h"
+#include "bdsolve/triangular.h"
 #include "bdsolve/types.h"
 
 #endif

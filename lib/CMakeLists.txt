@@ -4,7 +4,8 @@ target_include_directories(bdsolve_core PUBLIC ${PROJECT_SOURCE_DIR}/include ${C
 
 add_subdirectory(host)
 
-add_library(bdsolve SHARED api/call.cpp api/cholesky.cpp api/eigen.cpp api/handle.cpp api/status.cpp)
+add_library(bdsolve SHARED api/call.cpp api/cholesky.cpp api/eigen.cpp api/handle.cpp api/solve.cpp
+            api/status.cpp compose/cholesky.cpp compose/composer.cpp compose/eigen.cpp)
 add_library(bdsolve::bdsolve ALIAS bdsolve)
 target_include_directories(bdsolve PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(bdsolve PRIVATE bdsolve_core bdsolve_host)

@@ -1,5 +1,5 @@
 /** @file
- * @brief Cholesky factorisation (potrf) and solves with the factor (potrs).
+ * @brief Cholesky factorisation (potrf).
  */
 #ifndef BDSOLVE_CHOLESKY_H
 #define BDSOLVE_CHOLESKY_H
@@ -29,6 +29,14 @@ BD_API bdStatus_t bdSpotrfBatched(bdHandle_t handle, bdFillMode_t uplo, int n, f
 BD_API bdStatus_t bdDpotrfBatched(bdHandle_t handle, bdFillMode_t uplo, int n, double* const A[], int lda,
                                   int* info, int batch);
 
+/** bdSpotrfBatched() for complex matrices. */
+BD_API bdStatus_t bdCpotrfBatched(bdHandle_t handle, bdFillMode_t uplo, int n, bdComplex* const A[], int lda,
+                                  int* info, int batch);
+
+/** bdSpotrfBatched() for complex matrices in double precision. */
+BD_API bdStatus_t bdZpotrfBatched(bdHandle_t handle, bdFillMode_t uplo, int n, bdDoubleComplex* const A[],
+                                  int lda, int* info, int batch);
+
 /** bdSpotrfBatched() with matrix i at `A + i * strideA`. */
 BD_API bdStatus_t bdSpotrfStridedBatched(bdHandle_t handle, bdFillMode_t uplo, int n, float* A, int lda,
                                          int64_t strideA, int* info, int batch);
@@ -36,6 +44,14 @@ BD_API bdStatus_t bdSpotrfStridedBatched(bdHandle_t handle, bdFillMode_t uplo, i
 /** bdSpotrfStridedBatched() in double precision. */
 BD_API bdStatus_t bdDpotrfStridedBatched(bdHandle_t handle, bdFillMode_t uplo, int n, double* A, int lda,
                                          int64_t strideA, int* info, int batch);
+
+/** bdSpotrfStridedBatched() for complex matrices. */
+BD_API bdStatus_t bdCpotrfStridedBatched(bdHandle_t handle, bdFillMode_t uplo, int n, bdComplex* A, int lda,
+                                         int64_t strideA, int* info, int batch);
+
+/** bdSpotrfStridedBatched() for complex matrices in double precision. */
+BD_API bdStatus_t bdZpotrfStridedBatched(bdHandle_t handle, bdFillMode_t uplo, int n, bdDoubleComplex* A,
+                                         int lda, int64_t strideA, int* info, int batch);
 
 /** Reports the workspace that either form of potrf needs from bdSetWorkspace(); none for n <= 64. */
 BD_API bdStatus_t bdSpotrfBatched_bufferSize(bdHandle_t handle, bdFillMode_t uplo, int n, int batch,
@@ -45,42 +61,12 @@ BD_API bdStatus_t bdSpotrfBatched_bufferSize(bdHandle_t handle, bdFillMode_t upl
 BD_API bdStatus_t bdDpotrfBatched_bufferSize(bdHandle_t handle, bdFillMode_t uplo, int n, int batch,
                                              size_t* bytes);
 
-/** Solves A X = B for each matrix, given its Cholesky factor.
- *
- * @param handle The handle.
- * @param uplo   The triangle that holds the factor.
- * @param n      The order of each matrix.
- * @param nrhs   The number of right-hand sides of each system.
- * @param A      `batch` pointers, one to each factor from bdSpotrfBatched(). The factors are only read.
- * @param lda    The leading dimension of the factors, at least max(1, n).
- * @param B      `batch` pointers, one to each n x nrhs matrix B, which X overwrites.
- * @param ldb    The leading dimension of B, at least max(1, n).
- * @param info   One int for the whole call, set to 0, as in cuSOLVER. May be null.
- * @param batch  The number of systems.
- */
-BD_API bdStatus_t bdSpotrsBatched(bdHandle_t handle, bdFillMode_t uplo, int n, int nrhs, float* const A[],
-                                  int lda, float* const B[], int ldb, int* info, int batch);
-
-/** bdSpotrsBatched() in double precision. */
-BD_API bdStatus_t bdDpotrsBatched(bdHandle_t handle, bdFillMode_t uplo, int n, int nrhs, double* const A[],
-                                  int lda, double* const B[], int ldb, int* info, int batch);
-
-/** bdSpotrsBatched() with system i at `A + i * strideA` and `B + i * strideB`. `strideA` may be 0. */
-BD_API bdStatus_t bdSpotrsStridedBatched(bdHandle_t handle, bdFillMode_t uplo, int n, int nrhs,
-                                         const float* A, int lda, int64_t strideA, float* B, int ldb,
-                                         int64_t strideB, int* info, int batch);
-
-/** bdSpotrsStridedBatched() in double precision. */
-BD_API bdStatus_t bdDpotrsStridedBatched(bdHandle_t handle, bdFillMode_t uplo, int n, int nrhs,
-                                         const double* A, int lda, int64_t strideA, double* B, int ldb,
-                                         int64_t strideB, int* info, int batch);
-
-/** Reports the workspace that either form of potrs needs from bdSetWorkspace(). */
-BD_API bdStatus_t bdSpotrsBatched_bufferSize(bdHandle_t handle, bdFillMode_t uplo, int n, int nrhs, int batch,
+/** bdSpotrfBatched_bufferSize() for complex matrices. */
+BD_API bdStatus_t bdCpotrfBatched_bufferSize(bdHandle_t handle, bdFillMode_t uplo, int n, int batch,
                                              size_t* bytes);
 
-/** bdSpotrsBatched_bufferSize() in double precision. */
-BD_API bdStatus_t bdDpotrsBatched_bufferSize(bdHandle_t handle, bdFillMode_t uplo, int n, int nrhs, int batch,
+/** bdSpotrfBatched_bufferSize() for complex matrices in double precision. */
+BD_API bdStatus_t bdZpotrfBatched_bufferSize(bdHandle_t handle, bdFillMode_t uplo, int n, int batch,
                                              size_t* bytes);
 
 #ifdef __cplusplus

@@ -1,5 +1,5 @@
 /** @file
- * @brief The symmetric eigensolver (syevd).
+ * @brief The symmetric and Hermitian eigensolver (syevd, heevd).
  */
 #ifndef BDSOLVE_EIGEN_H
 #define BDSOLVE_EIGEN_H
@@ -37,6 +37,16 @@ BD_API bdStatus_t bdDsyevdBatched(bdHandle_t handle, bdEigMode_t jobz, bdFillMod
                                   double* const A[], int lda, double* W, int64_t strideW, void* work,
                                   size_t workBytes, int* info, int batch);
 
+/** bdSsyevdBatched() for complex matrices. */
+BD_API bdStatus_t bdCheevdBatched(bdHandle_t handle, bdEigMode_t jobz, bdFillMode_t uplo, int n,
+                                  bdComplex* const A[], int lda, float* W, int64_t strideW, void* work,
+                                  size_t workBytes, int* info, int batch);
+
+/** bdSsyevdBatched() for complex matrices in double precision. */
+BD_API bdStatus_t bdZheevdBatched(bdHandle_t handle, bdEigMode_t jobz, bdFillMode_t uplo, int n,
+                                  bdDoubleComplex* const A[], int lda, double* W, int64_t strideW, void* work,
+                                  size_t workBytes, int* info, int batch);
+
 /** bdSsyevdBatched() with matrix i at `A + i * strideA`. */
 BD_API bdStatus_t bdSsyevdStridedBatched(bdHandle_t handle, bdEigMode_t jobz, bdFillMode_t uplo, int n,
                                          float* A, int lda, int64_t strideA, float* W, int64_t strideW,
@@ -47,12 +57,30 @@ BD_API bdStatus_t bdDsyevdStridedBatched(bdHandle_t handle, bdEigMode_t jobz, bd
                                          double* A, int lda, int64_t strideA, double* W, int64_t strideW,
                                          void* work, size_t workBytes, int* info, int batch);
 
+/** bdSsyevdStridedBatched() for complex matrices. */
+BD_API bdStatus_t bdCheevdStridedBatched(bdHandle_t handle, bdEigMode_t jobz, bdFillMode_t uplo, int n,
+                                         bdComplex* A, int lda, int64_t strideA, float* W, int64_t strideW,
+                                         void* work, size_t workBytes, int* info, int batch);
+
+/** bdSsyevdStridedBatched() for complex matrices in double precision. */
+BD_API bdStatus_t bdZheevdStridedBatched(bdHandle_t handle, bdEigMode_t jobz, bdFillMode_t uplo, int n,
+                                         bdDoubleComplex* A, int lda, int64_t strideA, double* W,
+                                         int64_t strideW, void* work, size_t workBytes, int* info, int batch);
+
 /** Reports the workspace that either form of syevd needs; none for n <= 32. */
 BD_API bdStatus_t bdSsyevdBatched_bufferSize(bdHandle_t handle, bdEigMode_t jobz, bdFillMode_t uplo, int n,
                                              int batch, size_t* bytes);
 
 /** bdSsyevdBatched_bufferSize() in double precision. */
 BD_API bdStatus_t bdDsyevdBatched_bufferSize(bdHandle_t handle, bdEigMode_t jobz, bdFillMode_t uplo, int n,
+                                             int batch, size_t* bytes);
+
+/** bdSsyevdBatched_bufferSize() for complex matrices. */
+BD_API bdStatus_t bdCheevdBatched_bufferSize(bdHandle_t handle, bdEigMode_t jobz, bdFillMode_t uplo, int n,
+                                             int batch, size_t* bytes);
+
+/** bdSsyevdBatched_bufferSize() for complex matrices in double precision. */
+BD_API bdStatus_t bdZheevdBatched_bufferSize(bdHandle_t handle, bdEigMode_t jobz, bdFillMode_t uplo, int n,
                                              int batch, size_t* bytes);
 
 #ifdef __cplusplus

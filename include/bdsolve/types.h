@@ -63,6 +63,12 @@ typedef int bdFillMode_t;
 #define BD_FILL_MODE_LOWER 0 /**< On and below the diagonal. */
 #define BD_FILL_MODE_UPPER 1 /**< On and above the diagonal. */
 
+/** What a solve does with its matrix: one of the `BD_OP_` constants. */
+typedef int bdOperation_t;
+#define BD_OP_N 0 /**< Nothing. */
+#define BD_OP_T 1 /**< Transposes it. */
+#define BD_OP_C 2 /**< Transposes and conjugates it. */
+
 /** What an eigensolver computes: one of the `BD_EIG_MODE_` constants. */
 typedef int bdEigMode_t;
 #define BD_EIG_MODE_NOVECTOR 0 /**< Eigenvalues alone. */

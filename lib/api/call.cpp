@@ -4,13 +4,12 @@
 
 namespace bd {
 
-void log_call(const char* entry, const Shape& shape, bdFillMode_t uplo, const std::string& extra,
-              const bdContext& context, const Route& route) {
-  std::fprintf(stderr, "bdsolve: %s n=%d batch=%d uplo=%c%s math=%s backend=%s plan=%s workspace=%zu\n",
-               entry, shape.n, shape.batch, uplo == BD_FILL_MODE_UPPER ? 'U' : 'L', extra.c_str(),
-               context.settings.math == BD_MATH_FAST ? "fast" : "default",
-               context.backend->kind() == BD_BACKEND_CUDA ? "cuda" : "host", route.name,
-               route.workspace_bytes);
+void log_call(const char* entry, const Shape& shape, const std::string& modes, const bdContext& context,
+              const Route& route) {
+  std::fprintf(
+      stderr, "bdsolve: %s n=%d batch=%d%s math=%s backend=%s plan=%s workspace=%zu\n", entry, shape.n,
+      shape.batch, modes.c_str(), context.settings.math == BD_MATH_FAST ? "fast" : "default",
+      context.backend->kind() == BD_BACKEND_CUDA ? "cuda" : "host", route.name, route.workspace_bytes);
 }
 
 CallSettings settings_for(const bdContext& context, const Route& route, const Workspace& work) {

@@ -18,10 +18,25 @@ void check_memory(const char* argument, const void* pointer, size_t alignment, c
 void check_sizes(const PotrfProblem& problem);
 void check_sizes(const PotrsProblem& problem);
 void check_sizes(const SyevdProblem& problem);
+void check_sizes(const PosvProblem& problem);
+void check_sizes(const TrtrsProblem& problem);
+void check_sizes(const PotriProblem& problem);
+void check_sizes(const LogdetProblem& problem);
+void check_sizes(const JitterProblem& problem);
+void check_sizes(const SygvdProblem& problem);
+void check_sizes(const SypowProblem& problem);
 
-/// Leading dimensions, strides and pointers. A pointer that the call will not touch may be anything.
+/// Leading dimensions, strides, pointers and real parameters. A pointer that the call will not touch may be
+/// anything.
 void check_operands(const PotrfProblem& problem, const Backend& backend);
 void check_operands(const PotrsProblem& problem, const Backend& backend);
 void check_operands(const SyevdProblem& problem, const Backend& backend);
+void check_operands(const PosvProblem& problem, const Backend& backend);
+void check_operands(const TrtrsProblem& problem, const Backend& backend);
+void check_operands(const PotriProblem& problem, const Backend& backend);
+void check_operands(const LogdetProblem& problem, const Backend& backend);
+void check_operands(const JitterProblem& problem, const Backend& backend);
+void check_operands(const SygvdProblem& problem, const Backend& backend);
+void check_operands(const SypowProblem& problem, const Backend& backend);
 
 }  // namespace bd

@@ -1,4 +1,5 @@
-// A call's arguments, one struct per routine. A size query leaves the operands empty.
+// A call's arguments, one struct per routine that a back end implements. A size query leaves the operands
+// empty.
 #pragma once
 
 #include "bdsolve/types.h"
@@ -10,17 +11,34 @@ struct Shape {
   Scalar type;
   int n;
   int batch;
+
+  [[nodiscard]] bool empty() const { return n == 0 || batch == 0; }
+  [[nodiscard]] int info_count() const { return batch; }
+};
+
+/// Picks the matrices that a step leaves alone: those whose flag, in the back end's memory, is not 0.
+struct Skip {
+  const int* flags = nullptr;
+
+  [[nodiscard]] BD_HOST_DEVICE bool operator()(int64_t matrix) const {
+    return flags != nullptr && flags[matrix] != 0;
+  }
+  [[nodiscard]] BD_HOST_DEVICE Skip from(int64_t first) const {
+    return {flags != nullptr ? flags + first : nullptr};
+  }
 };
 
 struct PotrfProblem : Shape {
   bdFillMode_t uplo;
   Operand a{};
   int* info = nullptr;
+  Skip skip{};  ///< A skipped matrix keeps its info too.
 
   [[nodiscard]] bool upper() const { return uplo == BD_FILL_MODE_UPPER; }
-  [[nodiscard]] bool empty() const { return n == 0 || batch == 0; }
-  [[nodiscard]] int info_count() const { return batch; }
 };
+
+/// With L the lower factor, or the conjugate transpose of the upper: forward solves with L, backward with L'.
+enum class Sweeps { both, forward, backward };
 
 struct PotrsProblem : Shape {
   bdFillMode_t uplo;
@@ -28,6 +46,8 @@ struct PotrsProblem : Shape {
   Operand a{};
   Operand b{};
   int* info = nullptr;
+  Skip skip{};
+  Sweeps sweeps = Sweeps::both;
 
   [[nodiscard]] bool upper() const { return uplo == BD_FILL_MODE_UPPER; }
   [[nodiscard]] bool empty() const { return n == 0 || nrhs == 0 || batch == 0; }
@@ -43,8 +63,6 @@ struct SyevdProblem : Shape {
 
   [[nodiscard]] bool vectors() const { return jobz == BD_EIG_MODE_VECTOR; }
   [[nodiscard]] bool upper() const { return uplo == BD_FILL_MODE_UPPER; }
-  [[nodiscard]] bool empty() const { return n == 0 || batch == 0; }
-  [[nodiscard]] int info_count() const { return batch; }
 };
 
 }  // namespace bd

@@ -61,6 +61,21 @@ template <class T>
 constexpr Scalar kScalarOf = sizeof(Real<T>) == 4 ? (kIsComplex<T> ? Scalar::complex64 : Scalar::real32)
                                                   : (kIsComplex<T> ? Scalar::complex128 : Scalar::real64);
 
+/// Picks among the S, D, C and Z entries of a C library.
+template <class T, class S, class D, class C, class Z>
+constexpr auto by_scalar([[maybe_unused]] S s, [[maybe_unused]] D d, [[maybe_unused]] C c,
+                         [[maybe_unused]] Z z) {
+  if constexpr (kScalarOf<T> == Scalar::real32) {
+    return s;
+  } else if constexpr (kScalarOf<T> == Scalar::real64) {
+    return d;
+  } else if constexpr (kScalarOf<T> == Scalar::complex64) {
+    return c;
+  } else {
+    return z;
+  }
+}
+
 template <class T>
 BD_HOST_DEVICE T conjugate(T x) {
   return x;

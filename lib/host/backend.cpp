@@ -44,6 +44,16 @@ class HostBackend final : public Backend {
   void run(const char* /*entry*/, const SyevdProblem& problem, const CallSettings& /*settings*/) override {
     compute(problem);
   }
+
+  void with_workspace(const char* /*entry*/, size_t bytes, const CallSettings& settings,
+                      const std::function<void(void*)>& body) override {
+    if (settings.workspace.memory != nullptr || bytes == 0) return body(settings.workspace.memory);
+    body(allocate_aligned(bytes).get());
+  }
+
+  void run(const TransferStep& step, const CallSettings& /*settings*/) override { compute(step); }
+  void run(const ProductStep& step, const CallSettings& /*settings*/) override { compute(step); }
+  void run(const ScanStep& step, const CallSettings& /*settings*/) override { compute(step); }
 };
 
 }  // namespace

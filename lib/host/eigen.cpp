@@ -14,7 +14,7 @@ namespace bd::host {
 namespace {
 
 /// LAPACK's documented minimum, plus panels for its blocked reduction and back-transformation. Its own query
-/// answers in floating point, which rounds down in single precision.
+/// answers in floating point, which rounds down in single precision. It covers both of heevd's arrays too.
 int64_t work_length(const SyevdProblem& problem) {
   constexpr int64_t kPanel = 64;
   const int64_t n = problem.n;
@@ -30,11 +30,13 @@ struct Scratch {
       : lwork(static_cast<int>(work_length(problem))),
         liwork(problem.vectors() ? 3 + 5 * problem.n : 1),
         work(arena.take<T>(lwork)),
+        rwork(arena.take<Real<T>>(kIsComplex<T> ? lwork : 0)),
         iwork(arena.take<int>(liwork)) {}
 
   int lwork;
   int liwork;
   T* work;
+  Real<T>* rwork;
   int* iwork;
 };
 
@@ -47,13 +49,15 @@ void for_each_in_triangle(const SyevdProblem& problem, T* a, const Visit& visit)
   }
 }
 
-/// The largest modulus in the triangle; infinite if it holds NaN or Inf.
+/// The largest real or imaginary part in the triangle; infinite if it holds NaN or Inf.
 template <class T>
 Real<T> largest_entry(const SyevdProblem& problem, T* a) {
   Real<T> largest = 0;
   for_each_in_triangle(problem, a, [&](T entry) {
-    const Real<T> modulus = std::abs(entry);
-    largest = std::isnan(modulus) ? std::numeric_limits<Real<T>>::infinity() : std::max(largest, modulus);
+    for (const Real<T> part : {real_part(entry), imaginary_part(entry)}) {
+      largest =
+          std::isnan(part) ? std::numeric_limits<Real<T>>::infinity() : std::max(largest, std::abs(part));
+    }
   });
   return largest;
 }
@@ -81,14 +85,23 @@ void sort_ascending(const SyevdProblem& problem, T* a, Real<T>* w) {
 /// Returns whether there is a result.
 template <class T>
 bool diagonalise(const SyevdProblem& problem, T* a, Real<T>* w, const Scratch<T>& scratch) {
+  make_diagonal_real(problem.n, a, problem.a.ld);
   const Real<T> largest = largest_entry(problem, a);
   if (!std::isfinite(largest)) return false;
   const int exponent = largest > 0 ? std::ilogb(largest) : 0;
   scale_triangle(problem, a, -exponent);
 
   int info = 0;
-  Lapack<T>::syevd(problem.vectors() ? "V" : "N", uplo_letter(problem.upper()), &problem.n, a, &problem.a.ld,
-                   w, scratch.work, &scratch.lwork, scratch.iwork, &scratch.liwork, &info, 1, 1);
+  const auto call = [&](auto... real_work) {
+    Lapack<T>::syevd(problem.vectors() ? "V" : "N", uplo_letter(problem.upper()), &problem.n, a,
+                     &problem.a.ld, w, scratch.work, &scratch.lwork, real_work..., scratch.iwork,
+                     &scratch.liwork, &info, 1, 1);
+  };
+  if constexpr (kIsComplex<T>) {
+    call(scratch.rwork, &scratch.lwork);
+  } else {
+    call();
+  }
   if (info != 0 || !std::all_of(w, w + problem.n, [](Real<T> x) { return std::isfinite(x); })) return false;
 
   sort_ascending(problem, a, w);
@@ -132,7 +145,7 @@ void check_supported(const SyevdProblem& problem) {
 
 void compute(const SyevdProblem& problem) {
   check_supported(problem);
-  with_scalar(problem.type, [&](auto zero) { diagonalise_batch<decltype(zero)>(problem); });
+  with_any_scalar(problem.type, [&](auto zero) { diagonalise_batch<decltype(zero)>(problem); });
 }
 
 }  // namespace bd::host

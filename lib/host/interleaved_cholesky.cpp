@@ -195,10 +195,11 @@ template <class T, int kBytes>
   while (first < end) {
     int count = 0;
     for (; first < end && count < kLanes; ++first) {
+      if (problem.skip(first)) continue;
       matrices[count] = a[first];
       info[count++] = problem.info + first;
     }
-    group.run(matrices.data(), info.data(), count);
+    if (count > 0) group.run(matrices.data(), info.data(), count);
   }
 }
 
@@ -245,7 +246,7 @@ void factor_interleaved(const PotrfProblem& problem, Simd simd) {
   constexpr int kWidest = 16;
   const int per_task = kWidest * ceil_div(2048, row_start(problem.n));
   const int tasks = ceil_div(problem.batch, per_task);
-  with_scalar(problem.type, [&](auto zero) {
+  with_any_scalar(problem.type, [&](auto zero) {
     using T = decltype(zero);
     if (tasks == 1 || omp_in_parallel() != 0) return factor_with<T>(simd, problem, 0, problem.batch);
 #pragma omp parallel for schedule(guided) num_threads(std::min(tasks, omp_get_max_threads()))

@@ -1,0 +1,27 @@
+// The step that multiplies square matrices.
+#pragma once
+
+#include "core/problems.hpp"
+
+namespace bd {
+
+enum class ProductForm {
+  plain,          ///< left right
+  adjoint_left,   ///< left' right
+  adjoint_right,  ///< left right'
+};
+
+/// All three operands are strided, and `out` overlaps neither of the others. It is written without being
+/// read. A NaN in an operand must reach the result, even against a zero.
+struct ProductStep : Shape {
+  ProductForm form;
+  Operand left;
+  Operand right;
+  Operand out;
+
+  /// Both forms with an adjoint make Hermitian matrices, so what lies above the diagonal need not be
+  /// computed.
+  [[nodiscard]] bool lower_only() const { return form != ProductForm::plain; }
+};
+
+}  // namespace bd
