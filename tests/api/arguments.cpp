@@ -19,66 +19,103 @@ using Faults = std::vector<Fault>;
 /// Those that a size query can have too.
 Faults size_faults(Routine routine) {
   Faults faults{
-      {"uplo = 2", [](Arguments& x) { x.uplo = 2; }},
-      {"uplo = -1", [](Arguments& x) { x.uplo = -1; }},
       {"n = -1", [](Arguments& x) { x.shape.n = -1; }},
+      {"n = 2147483647", [](Arguments& x) { x.lda = x.ldb = x.shape.n = INT_MAX; }},
       {"batch = -2147483648", [](Arguments& x) { x.shape.batch = INT_MIN; }},
   };
-  if (routine == Routine::potrs) faults.push_back({"nrhs = -1", [](Arguments& x) { x.nrhs = -1; }});
-  if (routine == Routine::syevd) faults.push_back({"jobz = 2", [](Arguments& x) { x.jobz = 2; }});
+  if (signature_of(routine).has_nrhs)
+    faults.push_back({"nrhs = -1", [](Arguments& x) { x.modes.nrhs = -1; }});
+  for (const int value : {-1, 4}) {
+    if (routine != Routine::pologdet)
+      faults.push_back({text("uplo = ", value), [=](Arguments& x) { x.uplo = value; }});
+    if (has_jobz(routine))
+      faults.push_back({text("jobz = ", value), [=](Arguments& x) { x.modes.jobz = value; }});
+  }
+  if (routine == Routine::trtrs) faults.push_back({"trans = 3", [](Arguments& x) { x.modes.trans = 3; }});
+  for (const int value : {0, 4}) {
+    if (routine == Routine::sygvd)
+      faults.push_back({text("itype = ", value), [=](Arguments& x) { x.modes.itype = value; }});
+  }
   return faults;
 }
 
-void add_pointer_faults(Faults& faults, const std::string& name, void* Arguments::*pointer) {
-  alignas(16) static std::array<char, 4096> host_memory{};
-  faults.push_back({name + " = NULL", [=](Arguments& x) { x.*pointer = nullptr; }});
-  faults.push_back({name + " = 0x", [=](Arguments& x) { x.*pointer = static_cast<char*>(x.*pointer) + 2; }});
-  if (on_cuda()) faults.push_back({"is host memory", [=](Arguments& x) { x.*pointer = host_memory.data(); }});
+Faults parameter_faults(Routine routine) {
+  if (routine == Routine::jitter) {
+    return {
+        {"first = 0", [](Arguments& x) { x.modes.shifts.first = 0; }},
+        {"first = nan", [](Arguments& x) { x.modes.shifts.first = std::nan(""); }},
+        {"growth = 0.5", [](Arguments& x) { x.modes.shifts.growth = 0.5; }},
+        {"growth = inf", [](Arguments& x) { x.modes.shifts.growth = HUGE_VAL; }},
+        {"retries = -1", [](Arguments& x) { x.modes.shifts.retries = -1; }},
+        {"retries = 101",
+         [](Arguments& x) {
+           x.modes.shifts = {1, 1, 101};
+         }},
+        {"retries = 20",
+         [](Arguments& x) {
+           x.modes.shifts = {1, 1e30, 20};
+         }},
+        {"must not be A", [](Arguments& x) { x.b = x.a; }},
+    };
+  }
+  if (routine != Routine::sypow) return {};
+  return {
+      {"shift = inf", [](Arguments& x) { x.modes.power.shift = HUGE_VAL; }},
+      {"floor = nan", [](Arguments& x) { x.modes.power.floor = std::nan(""); }},
+      {"floor = inf", [](Arguments& x) { x.modes.power.floor = HUGE_VAL; }},
+      {"power = nan", [](Arguments& x) { x.modes.power.exponent = std::nan(""); }},
+  };
+}
+
+alignas(16) std::array<char, 4096> host_memory{};
+
+template <class Element>
+void add_pointer_faults(Faults& faults, const std::string& name, Element* Arguments::*pointer,
+                        bool optional = false) {
+  const auto set = [=](Arguments& x, char* address) { x.*pointer = reinterpret_cast<Element*>(address); };
+  if (!optional) faults.push_back({name + " = NULL", [=](Arguments& x) { set(x, nullptr); }});
+  faults.push_back({name + " = 0x", [=](Arguments& x) { set(x, reinterpret_cast<char*>(x.*pointer) + 2); }});
+  if (on_cuda()) faults.push_back({"is host memory", [=](Arguments& x) { set(x, host_memory.data()); }});
 }
 
 void add_stride_faults(Faults& faults, const std::string& name, int64_t Arguments::*stride, int64_t length,
                        bool written) {
   for (const int64_t value : {length - 1, -length, INT64_MAX / 4, int64_t{written ? 0 : 1}}) {
-    faults.push_back({text(name, " = ", value), [=](Arguments& x) { x.*stride = value; }});
+    faults.push_back({text("stride", name, " = ", value), [=](Arguments& x) { x.*stride = value; }});
   }
 }
 
 Faults operand_faults(const Arguments& good) {
-  const bool solve = good.routine == Routine::potrs;
+  const Signature& signature = signature_of(good.routine);
   Faults faults{
       {"lda = 4", [](Arguments& x) { x.lda = kOrder - 1; }},
       {"lda = 0", [](Arguments& x) { x.lda = x.shape.n = 0; }},
-      {"n = 2147483647", [](Arguments& x) { x.lda = x.ldb = x.shape.n = INT_MAX; }},
-      {"info = 0x",
-       [](Arguments& x) { x.info = reinterpret_cast<int*>(reinterpret_cast<char*>(x.info) + 1); }},
   };
-  static std::array<int, kBatch> host_info{};
-  if (on_cuda()) faults.push_back({"is host memory", [](Arguments& x) { x.info = host_info.data(); }});
-  if (!solve) faults.push_back({"info = NULL", [](Arguments& x) { x.info = nullptr; }});
   add_pointer_faults(faults, "A", &Arguments::a);
   if (!good.pointer_arrays)
-    add_stride_faults(faults, "strideA", &Arguments::stride_a, kOrder * kOrder, !solve);
-  if (solve) {
-    faults.push_back({"ldb = 4", [](Arguments& x) { x.ldb = kOrder - 1; }});
-    add_pointer_faults(faults, "B", &Arguments::b);
+    add_stride_faults(faults, "A", &Arguments::stride_a, kOrder * kOrder, signature.writes_a);
+  if (good.routine != Routine::pologdet)
+    add_pointer_faults(faults, "info", &Arguments::info, good.routine == Routine::potrs);
+  if (signature.second != nullptr) {
+    faults.push_back(
+        {good.routine == Routine::jitter ? "ldl = 4" : "ldb = 4", [](Arguments& x) { x.ldb = kOrder - 1; }});
+    add_pointer_faults(faults, signature.second, &Arguments::b);
     if (!good.pointer_arrays)
-      add_stride_faults(faults, "strideB", &Arguments::stride_b, kOrder * kSides, true);
+      add_stride_faults(faults, signature.second, &Arguments::stride_b, good.stride_b, true);
   }
-  if (good.routine == Routine::syevd) {
-    add_pointer_faults(faults, "W", &Arguments::b);
-    add_stride_faults(faults, "strideW", &Arguments::stride_b, kOrder, true);
-    const auto host_work = [](Arguments& x) {
-      x.work = host_info.data();
-      x.work_bytes = SIZE_MAX;
-    };
-    if (on_cuda()) faults.push_back({"work = 0x", host_work});
-  }
+  if (signature.reals != nullptr) add_pointer_faults(faults, signature.reals, &Arguments::w);
+  if (has_jobz(good.routine)) add_stride_faults(faults, "W", &Arguments::stride_w, kOrder, true);
+  const auto host_work = [](Arguments& x) {
+    x.work = host_memory.data();
+    x.work_bytes = SIZE_MAX;
+  };
+  if (good.routine == Routine::syevd && on_cuda()) faults.push_back({"work = 0x", host_work});
   return faults;
 }
 
 std::unique_ptr<Job> uploaded_job(Routine routine, Scalar type, bool pointer_arrays, int batch = kBatch) {
-  auto job = typical_job({routine, BD_MATH_DEFAULT, BD_EIG_MODE_VECTOR, kSides}, {type, kOrder, batch},
-                         {BD_FILL_MODE_LOWER, pointer_arrays});
+  auto job =
+      typical_job(with_sides(routine, kSides), {type, kOrder, batch}, {BD_FILL_MODE_LOWER, pointer_arrays});
   job->upload();
   return job;
 }
@@ -87,7 +124,7 @@ void check_refusals(Routine routine, Scalar type, bool pointer_arrays) {
   const Handle handle;
   const auto job = uploaded_job(routine, type, pointer_arrays);
   const Arguments good = job->arguments();
-  for (const Faults& faults : {size_faults(routine), operand_faults(good)}) {
+  for (const Faults& faults : {size_faults(routine), parameter_faults(routine), operand_faults(good)}) {
     for (const Fault& fault : faults) {
       Arguments call = good;
       fault.plant(call);
@@ -116,10 +153,19 @@ void check_queries(Routine routine, Scalar type) {
     bytes = 7;
     BD_EXPECT(Arguments{routine, empty}.query(handle, &bytes) == BD_STATUS_SUCCESS && bytes == 0);
   }
-  // No such matrix fits the address space, so no size can be right.
-  for (const int batch : {1, INT_MAX}) {
-    expect_refusal(Arguments{routine, {type, INT_MAX, batch}}.query(handle, &bytes), handle, entry,
-                   "n = 2147483647");
+}
+
+/// After a call on an empty problem, the outputs that there is one of for each matrix are zero.
+void expect_zeroed(Job& job, const Arguments& call) {
+  job.download();
+  for (const Region* region : job.regions()) {
+    const char* const first = region->address + kGuardBytes;
+    const bool zeroed = first == reinterpret_cast<char*>(call.info)
+                            ? call.routine != Routine::pologdet
+                            : first == call.w && !has_jobz(call.routine);
+    std::vector<char> expected = region->before;
+    if (zeroed) std::fill(expected.begin() + kGuardBytes, expected.end() - trailing_guard_bytes(), 0);
+    expect(region->after == expected, call.describe(), " must zero info and write nothing else");
   }
 }
 
@@ -129,26 +175,28 @@ void check_empty(Routine routine, Scalar type, bool pointer_arrays) {
   Arguments call = job->arguments();
   call.shape.batch = 0;
   BD_EXPECT(call.call(handle) == BD_STATUS_SUCCESS && job->untouched());
-  call.a = call.b = call.info = nullptr;
+  call.a = call.b = call.w = call.info = nullptr;
   BD_EXPECT(call.call(handle) == BD_STATUS_SUCCESS);
 
-  for (const bool no_sides : {false, true}) {
-    if (no_sides && routine != Routine::potrs) continue;
-    job->upload();
-    call = job->arguments();
-    (no_sides ? call.nrhs : call.shape.n) = 0;
-    BD_EXPECT(call.call(handle) == BD_STATUS_SUCCESS);
-    job->download();
-    for (const Region* region : job->regions()) {
-      std::vector<char> expected = region->before;
-      if (region == job->regions().back()) {
-        std::fill_n(&expected[kGuardBytes], sizeof(int) * (routine == Routine::potrs ? 1 : kBatch), 0);
-      }
-      expect(region->after == expected, call.describe(), " must zero info and write nothing else");
-    }
-    call.a = call.b = nullptr;
-    BD_EXPECT(call.call(handle) == BD_STATUS_SUCCESS);
-  }
+  call = job->arguments();
+  call.shape.n = 0;
+  BD_EXPECT(call.call(handle) == BD_STATUS_SUCCESS);
+  expect_zeroed(*job, call);
+  call.a = call.b = nullptr;
+  BD_EXPECT(call.call(handle) == BD_STATUS_SUCCESS);
+
+  if (!signature_of(routine).has_nrhs) return;
+  job->upload();
+  call = job->arguments();
+  call.modes.nrhs = 0;
+  call.b = nullptr;
+  BD_EXPECT(call.call(handle) == BD_STATUS_SUCCESS);
+  if (routine != Routine::posv) return expect_zeroed(*job, call);
+  // As in LAPACK, it still factors.
+  job->download();
+  const auto factors = uploaded_job(Routine::potrf, type, false);
+  factors->run({});
+  BD_EXPECT(job->regions().front()->after == factors->regions().front()->after);
 }
 
 /// A single matrix needs no stride, and potrs no info.
@@ -156,7 +204,7 @@ void check_leniency(Routine routine, Scalar type) {
   bdHandle_t handle = shared_handle();
   const auto job = uploaded_job(routine, type, false, 1);
   Arguments call = job->arguments();
-  call.stride_a = call.stride_b = 0;
+  call.stride_a = call.stride_b = call.stride_w = 0;
   if (routine == Routine::potrs) {
     constexpr int kZero = 0;
     copy_bytes(std::exchange(call.info, nullptr), &kZero, sizeof(kZero));
@@ -166,10 +214,10 @@ void check_leniency(Routine routine, Scalar type) {
 }
 
 const Registration registration([] {
-  for (const Routine routine : kRoutines) {
-    add_typed_tests(name_of(routine) + "/arguments", "", [=](auto zero) {
-      constexpr Scalar type = Entries<decltype(zero)>::type;
-      for (const bool pointer_arrays : {false, true}) {
+  for (const Routine routine : kAllRoutines) {
+    add_tests_of_all_types(name_of(routine) + "/arguments", "", [=](auto zero) {
+      constexpr Scalar type = kScalarOf<decltype(zero)>;
+      for (const bool pointer_arrays : {false, !is_composed(routine)}) {
         check_refusals(routine, type, pointer_arrays);
         check_empty(routine, type, pointer_arrays);
       }

@@ -127,9 +127,11 @@ void check_log(Routine routine) {
       expect_equal(log, "", "stderr, unasked,");
       continue;
     }
-    const std::string plan = on_cuda() ? Variant{routine}.plan_for(call.shape) : "lapack";
-    expect(contains(log, call.entry() + " n=20 batch=3 uplo=U") && contains(log, " plan=" + plan + " ") &&
-               log.find('\n') == log.size() - 1,
+    std::string plan = on_cuda() ? Variant{routine}.plan_for(call.shape) : "lapack";
+    if (is_composed(routine)) plan = "composed";
+    expect(contains(log,
+                    call.entry() + " n=20 batch=3" + (routine == Routine::pologdet ? " math" : " uplo=U")) &&
+               contains(log, " plan=" + plan + " ") && log.find('\n') == log.size() - 1,
            "the log is '", log, "'");
   }
 }
@@ -159,7 +161,7 @@ const Registration registration([] {
   add_test("handle/memory", check_memory);
   add_test("handle/names", check_names_and_version);
   add_test("handle/forced_plans", check_forced_plans, kCudaOnly);
-  for (const Routine routine : kRoutines) add_test(name_of(routine) + "/log", [=] { check_log(routine); });
+  for (const Routine routine : kAllRoutines) add_test(name_of(routine) + "/log", [=] { check_log(routine); });
 });
 
 }  // namespace

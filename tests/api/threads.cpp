@@ -51,10 +51,10 @@ const Registration registration([] {
     const auto check = [=](auto zero) {
       for (const int n : {7, 25, 100, 280, 600}) {
         if (n <= (options().small ? 100 : (on_cuda() ? 600 : 280)))
-          check_together(routine, Entries<decltype(zero)>::type, n);
+          check_together(routine, kScalarOf<decltype(zero)>, n);
       }
     };
-    add_typed_tests(name_of(routine) + "/threads", "", check, kFirstCall);
+    add_tests_of_all_types(name_of(routine) + "/threads", "", check, kFirstCall);
   }
 });
 

@@ -15,7 +15,7 @@ void check_bounds(Routine routine, Scalar type) {
       for (const bdMathMode_t mode : {BD_MATH_FAST, BD_MATH_DEFAULT}) {
         bdSetMathMode(handle, mode);
         const bdStatus_t status =
-            Arguments{routine, shape, false, BD_FILL_MODE_LOWER, jobz}.query(handle, &bytes.at(mode));
+            Arguments{routine, shape, false, BD_FILL_MODE_LOWER, {jobz}}.query(handle, &bytes.at(mode));
         // The host's LAPACK has 32-bit workspace lengths.
         if (status != BD_STATUS_NOT_SUPPORTED || on_cuda() || shape.n < 32767)
           require_success(status, handle, "sizing");
@@ -82,10 +82,13 @@ void check_precedence() {
 
 const Registration registration([] {
   for (const Routine routine : kRoutines) {
-    add_typed_tests(name_of(routine) + "/bounds", "",
-                    [=](auto zero) { check_bounds(routine, Entries<decltype(zero)>::type); });
+    add_tests_of_all_types(name_of(routine) + "/bounds", "",
+                           [=](auto zero) { check_bounds(routine, kScalarOf<decltype(zero)>); });
     add_tests_by_order(routine, "repeats", routine == Routine::potrs ? 300 : 1100,
                        [=](Scalar type, int n) { check_repeats(routine, type, n); });
+  }
+  for (const Routine routine : kComposedRoutines) {
+    add_tests_by_order(routine, "repeats", 160, [=](Scalar type, int n) { check_repeats(routine, type, n); });
   }
   add_test("handle/workspace", check_precedence, kCudaOnly);
 });

@@ -42,7 +42,7 @@ void check_capture(const Task& task, int n, int layout_index) {
 template <class T>
 void check_tasks(Routine routine, int n) {
   int layout = n;
-  for (const Task& task : distinct_tasks(routine, Entries<T>::type)) check_capture<T>(task, n, layout++);
+  for (const Task& task : distinct_tasks(routine, kScalarOf<T>)) check_capture<T>(task, n, layout++);
 }
 
 void check_one_launch() {
@@ -62,11 +62,11 @@ void check_one_launch() {
 }
 
 const Registration registration([] {
-  for (const Routine routine : kRoutines) {
+  for (const Routine routine : kAllRoutines) {
     add_family_tests(
-        routine, "capture", routine == Routine::potrs ? 300 : 1100,
+        routine, "capture", is_composed(routine) ? 160 : (routine == Routine::potrs ? 300 : 1100),
         [=](auto zero, int n) { check_tasks<decltype(zero)>(routine, n); }, kCudaOnly | kFirstCall);
-    if (routine == Routine::potrs) continue;
+    if (routine == Routine::potrs || is_composed(routine)) continue;
     add_test(
         name_of(routine) + "/capture/s/large",
         [=] {

@@ -151,14 +151,18 @@ const Registration registration([] {
         routine, "stream", routine == Routine::potrs ? 300 : 1100,
         [=](Scalar type, int n) { check_order(routine, type, n); }, kCudaOnly);
     const auto busy = [=](auto zero) {
-      constexpr Scalar type = Entries<decltype(zero)>::type;
+      constexpr Scalar type = kScalarOf<decltype(zero)>;
       if (options().small) skip_test("too large for --small");
       for (const Shape& shape : {Shape{type, 400, 20}, Shape{type, 1000, 3}, Shape{type, 2100, 1}})
         check_busy(routine, shape);
     };
-    add_typed_tests(name_of(routine) + "/busy", "large", busy, kCudaOnly | kSlow);
+    add_tests_of_all_types(name_of(routine) + "/busy", "large", busy, kCudaOnly | kSlow);
     add_test(
         name_of(routine) + "/other_memory", [=] { check_other_memory(routine); }, kCudaOnly);
+  }
+  for (const Routine routine : kComposedRoutines) {
+    add_test(
+        name_of(routine) + "/stream/s", [=] { check_order(routine, Scalar::real32, 130); }, kCudaOnly);
   }
   add_test("handle/current_device", check_current_device, kCudaOnly);
 });

@@ -10,12 +10,11 @@ void check_catalogue(Routine routine, Catalogue catalogue, int n) {
   const Samples<T> samples = cook_all<T>(catalogue, n);
   check_batch({routine}, samples, n <= 160 && !options().small ? 2 : 1, n);
   if (routine == Routine::syevd)
-    check_batch({routine, BD_MATH_DEFAULT, BD_EIG_MODE_NOVECTOR}, samples, 1, n + 1);
-  if (routine == Routine::potrs)
-    check_batch({routine, BD_MATH_DEFAULT, BD_EIG_MODE_VECTOR, 15}, samples, 1, n);
-  if (catalogue == benchmark_spectra && distinct_modes(Entries<T>::type).size() > 1) {
+    check_batch({routine, BD_MATH_DEFAULT, {BD_EIG_MODE_NOVECTOR}}, samples, 1, n + 1);
+  if (routine == Routine::potrs) check_batch(with_sides(routine, 15), samples, 1, n);
+  if (catalogue == benchmark_spectra && distinct_modes(kScalarOf<T>).size() > 1) {
     check_batch({routine, BD_MATH_FAST}, samples, 1, n);
-    check_batch({routine, BD_MATH_FAST, BD_EIG_MODE_NOVECTOR}, samples, 1, n + 1);
+    check_batch({routine, BD_MATH_FAST, {BD_EIG_MODE_NOVECTOR}}, samples, 1, n + 1);
   }
 }
 

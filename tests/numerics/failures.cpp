@@ -57,7 +57,7 @@ void check_isolation(Routine routine, int n) {
     mixed[i] = spoiled(*clean[i], row, column, values.at(i / 2 % 3));
   }
   int layout = n;
-  for (const Task& task : distinct_tasks(routine, Entries<T>::type)) {
+  for (const Task& task : distinct_tasks(routine, kScalarOf<T>)) {
     layout = (layout + 1) % kLayoutCount;
     const auto reference = make_job(task, clean, layout_for(n, layout));
     const auto job = make_job(task, mixed, layout_for(n, layout));
@@ -76,11 +76,12 @@ void check_isolation(Routine routine, int n) {
 
 const Registration registration([] {
   add_family_tests(Routine::potrf, "pivots", 1100, [](auto zero, int n) { check_pivots<decltype(zero)>(n); });
-  add_typed_tests("potrf/pivots", "known", [](auto zero) { check_known_pivots<decltype(zero)>(); });
-  add_typed_tests(
+  add_tests_of_all_types("potrf/pivots", "known", [](auto zero) { check_known_pivots<decltype(zero)>(); });
+  add_tests_of_all_types(
       "potrf/pivots", "large", [](auto zero) { check_large_pivots<decltype(zero)>(); }, kCudaOnly | kSlow);
-  for (const Routine routine : kRoutines) {
-    add_family_tests(routine, "nonfinite", routine == Routine::potrs ? 520 : 1100,
+  for (const Routine routine : kAllRoutines) {
+    add_family_tests(routine, "nonfinite",
+                     is_composed(routine) ? 160 : (routine == Routine::potrs ? 520 : 1100),
                      [=](auto zero, int n) { check_isolation<decltype(zero)>(routine, n); });
   }
 });

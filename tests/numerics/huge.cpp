@@ -43,19 +43,18 @@ void check_placement(Routine routine, const Placement& at, const Block& a, bool 
                            wrong + 1,
                            wrong};
   const Arguments call{routine,
-                       {Entries<T>::type, at.n, at.batch},
+                       {kScalarOf<T>, at.n, at.batch},
                        false,
                        form.upper ? BD_FILL_MODE_UPPER : BD_FILL_MODE_LOWER,
-                       BD_EIG_MODE_VECTOR,
-                       1,
+                       {},
                        form.a,
                        at.lda,
                        at.stride,
                        form.b,
                        at.n,
                        form.stride_b,
-                       nullptr,
-                       0,
+                       form.b,
+                       form.stride_b,
                        form.info};
   for (const Variant& variant : variants_for(routine, call.shape)) {
     const std::string plan = variant.plan_for(call.shape);
@@ -92,7 +91,7 @@ constexpr int64_t kSpare = int64_t{1} << 22U;  // For the last matrix, or the la
 
 template <class T>
 void check_far_apart(Routine routine, const Block& a) {
-  for (const int n : family_orders(routine, Entries<T>::type, on_cuda() ? 1100 : 130)) {
+  for (const int n : family_orders(routine, kScalarOf<T>, on_cuda() ? 1100 : 130)) {
     check_placement<T>(routine, {n, 3, n, kBeyondInt / 2}, a, true);
     // OpenBLAS itself multiplies some indices in 32 bits.
     if (n < 3 || !on_cuda()) continue;

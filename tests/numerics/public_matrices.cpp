@@ -28,10 +28,11 @@ class MatrixFile {
     in_ >> n;
   }
 
+  /// Stacked, if the matrix is complex.
   Dense read() {
     int count = n;
     if (!tridiagonal) in_ >> count >> count;
-    Dense a(n, n);
+    Dense a(complex ? 2 * n : n, n);
     for (int i = 0, j = 0; count > 0; --count) {
       in_ >> i;
       if (tridiagonal) {
@@ -41,11 +42,11 @@ class MatrixFile {
       }
       if (!in_ || j < 1 || j > i || i > n) break;
       in_ >> a(i - 1, j - 1);
+      if (complex) in_ >> a(n + i - 1, j - 1);
       double below = 0;
       if (tridiagonal && in_ >> below && i < n) a(i, j - 1) = below;
     }
     if (!in_ || count > 0) abandon_test("cannot read " + name);
-    mirror_lower(a);
     return a;
   }
 
@@ -59,13 +60,38 @@ class MatrixFile {
 };
 
 template <class T>
-void check_file(Routine routine, const fs::path& path) {
-  MatrixFile file(path);
-  if (options().small && file.n > 130) skip_test("too large for --small");
-  const Dense a = file.read();
+Samples<T> read_samples(MatrixFile& file) {
+  if (options().small && file.n > 150) skip_test("too large for --small");
+  Dense a = file.read();
+  if (file.complex) {
+    Matrix<T> hermitian = unstacked<T>(a);
+    mirror_lower(hermitian);
+    return {sample_of(file.name, hermitian)};
+  }
+  mirror_lower(a);
   Samples<T> samples{sample<T>(file.name, a, failing_pivot(file.name))};
   Random random(file.n);
   if (file.tridiagonal) samples.push_back(sample<T>(file.name + " rotated", rotated(a, random)));
+  return samples;
+}
+
+template <class T>
+void check_pair(const fs::path& path) {
+  MatrixFile a(path);
+  MatrixFile b(path.parent_path() / "lund_b.mtx");
+  const Samples<T> samples = read_samples<T>(a);
+  samples[0]->partner = read_samples<T>(b)[0];
+  for (const int itype : {1, 2, 3}) {
+    for (const bdEigMode_t jobz : {BD_EIG_MODE_VECTOR, BD_EIG_MODE_NOVECTOR}) {
+      check_batch({Routine::sygvd, BD_MATH_DEFAULT, {jobz, 1, BD_OP_N, itype}}, samples, 2);
+    }
+  }
+}
+
+template <class T>
+void check_file(Routine routine, const fs::path& path) {
+  MatrixFile file(path);
+  const Samples<T> samples = read_samples<T>(file);
   const auto check = [&](const Task& task, int layout) {
     const auto job = make_job(task, samples, layout_for(file.n, layout));
     for (const Variant& variant : job->variants()) {
@@ -75,7 +101,7 @@ void check_file(Routine routine, const fs::path& path) {
   };
   check({routine}, 0);
   if (routine == Routine::syevd) {
-    check({routine, BD_MATH_DEFAULT, BD_EIG_MODE_NOVECTOR}, 1);
+    check({routine, BD_MATH_DEFAULT, {BD_EIG_MODE_NOVECTOR}}, 1);
   } else {
     check({routine}, 1);
   }
@@ -83,18 +109,29 @@ void check_file(Routine routine, const fs::path& path) {
 
 void add_file(const fs::path& path) {
   const MatrixFile file(path);
-  if (file.complex) return;
+  if (file.name == "LUNDA") {
+    add_tests_of_all_types("sygvd/public", "1-160/LUND",
+                           [=](auto zero) { check_pair<decltype(zero)>(path); });
+  }
   const char* range =
       file.n <= 160 ? "1-160/" : (file.n <= 400 ? "161-400/" : (file.n <= 1200 ? "401-1200/" : "large/"));
-  for (const Routine routine : kRoutines) {
+  for (const Routine routine :
+       {Routine::potrf, Routine::potrs, Routine::syevd, Routine::posv, Routine::potri}) {
     if (file.tridiagonal && routine != Routine::syevd) continue;
     if (routine == Routine::potrs && failing_pivot(file.name) != 0) continue;
-    const bool takes_long = routine == Routine::syevd && file.n > 700;
-    add_typed_tests(
-        name_of(routine) + "/public", range + file.name,
-        [=](auto zero) { check_file<decltype(zero)>(routine, path); },
-        (takes_long && !environment_flag("BDSOLVE_TEST_ALL_SIZES") ? kCudaOnly : 0U) |
-            (file.n > 1200 ? kSlow : 0U));
+    if (is_composed(routine) && file.n > 700) continue;
+    const bool takes_long = routine == Routine::syevd && file.n > 700 && !file.complex;
+    const unsigned traits = (takes_long && !environment_flag("BDSOLVE_TEST_ALL_SIZES") ? kCudaOnly : 0U) |
+                            (file.n > 1200 ? kSlow : 0U);
+    for (const Scalar type : kScalars) {
+      // Small real matrices are also turned into complex ones.
+      if (is_complex(type) ? !file.complex && file.n > 400 : file.complex) continue;
+      add_test(
+          text(name_of(routine), "/public/", std::string(1, "sdcz"[static_cast<int>(type)]), "/", range,
+               file.name),
+          [=] { with_any_scalar(type, [&](auto zero) { check_file<decltype(zero)>(routine, path); }); },
+          traits);
+    }
   }
 }
 

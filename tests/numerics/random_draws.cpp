@@ -34,7 +34,7 @@ Layout draw_layout(int n, Random& random) {
 }
 
 Recipes menu(const Task& task, int n, const Precision& precision) {
-  const bool eigen = task.routine == Routine::syevd;
+  const bool eigen = is_eigen(task.routine);
   Recipes recipes = eigen ? benchmark_spectra(n, precision)
                           : Recipes(4, {"covariance", [n](Random& random) { return covariance(n, random); }});
   if (task.mode == BD_MATH_FAST) return recipes;
@@ -64,10 +64,10 @@ template <class T>
 void run_draw(Routine routine, uint64_t draw, Random& random) {
   const int n = draw_order(random);
   Task task{routine, random.one_in(4) ? BD_MATH_FAST : BD_MATH_DEFAULT};
-  if (routine == Routine::syevd && random.one_in(4)) task.jobz = BD_EIG_MODE_NOVECTOR;
-  if (routine == Routine::potrs) task.nrhs = log_uniform(150, random);
+  if (routine == Routine::syevd && random.one_in(4)) task.modes.jobz = BD_EIG_MODE_NOVECTOR;
+  if (routine == Routine::potrs) task.modes.nrhs = log_uniform(150, random);
   const int elements = on_cuda() && !options().small ? 600'000 : 40'000;
-  const int batch = log_uniform(std::clamp(elements / (n * std::max(n, task.nrhs)), 2, 5000), random);
+  const int batch = log_uniform(std::clamp(elements / (n * std::max(n, task.modes.nrhs)), 2, 5000), random);
 
   const Recipes recipes = menu(task, n, kPrecision<T>);
   Samples<T> distinct(std::min(batch, n <= 130 ? 4 : 2));
@@ -88,7 +88,7 @@ void run_draws(Routine routine, int part, int parts) {
   for (uint64_t draw = first; draw - first < count; ++draw) {
     Random random(draw);
     if (kRoutines.at(random.below(kRoutines.size())) != routine) continue;
-    if (kScalars.at(random.below(kScalars.size())) != Entries<T>::type) continue;
+    if (kScalars.at(random.below(kScalars.size())) != kScalarOf<T>) continue;
     if (static_cast<int>(draw % parts) != part) continue;
     run_draw<T>(routine, draw, random);
     any = true;
@@ -100,8 +100,8 @@ const Registration registration([] {
   for (const Routine routine : kRoutines) {
     const int parts = !on_cuda() ? 1 : (routine == Routine::syevd ? 7 : 3);
     for (int part = 0; part < parts; ++part) {
-      add_typed_tests(name_of(routine) + "/random", text(part),
-                      [=](auto zero) { run_draws<decltype(zero)>(routine, part, parts); });
+      add_tests_of_all_types(name_of(routine) + "/random", text(part),
+                             [=](auto zero) { run_draws<decltype(zero)>(routine, part, parts); });
     }
   }
 });

@@ -12,13 +12,12 @@ void check_counts(int n) {
     Layout layout = layout_for(n, nrhs % kLayoutCount);
     layout.padding = 3;
     layout.gap = 0;
-    make_job({Routine::potrs, BD_MATH_DEFAULT, BD_EIG_MODE_VECTOR, nrhs}, samples, layout)
-        ->run_all_variants();
+    make_job(with_sides(Routine::potrs, nrhs), samples, layout)->run_all_variants();
   }
 }
 
 template <class T>
-void check_shared_factor(int n) {
+void check_shared_factor(Routine routine, int n) {
   const auto first = typical_samples<T>(Routine::potrs, n, 1)[0];
   Samples<T> distinct;
   // Each copy gets right-hand sides of its own.
@@ -26,16 +25,19 @@ void check_shared_factor(int n) {
   for (const int nrhs : {1, 5}) {
     Layout layout = layout_for(n, nrhs / 2);
     layout.pointer_arrays = false;
-    make_job({Routine::potrs, BD_MATH_DEFAULT, BD_EIG_MODE_VECTOR, nrhs, true},
-             repeated(distinct, modest_batch(n)), layout)
-        ->run_all_variants();
+    Task task = with_sides(routine, nrhs);
+    task.one_factor = true;
+    make_job(task, repeated(distinct, modest_batch(n)), layout)->run_all_variants();
   }
 }
 
 const Registration registration([] {
   add_family_tests(Routine::potrs, "sides", 1100, [](auto zero, int n) { check_counts<decltype(zero)>(n); });
-  add_family_tests(Routine::potrs, "one_factor", 300,
-                   [](auto zero, int n) { check_shared_factor<decltype(zero)>(n); });
+  for (const Routine routine : kAllRoutines) {
+    if (signature_of(routine).writes_a) continue;
+    add_family_tests(routine, "one_factor", is_composed(routine) ? 160 : 300,
+                     [=](auto zero, int n) { check_shared_factor<decltype(zero)>(routine, n); });
+  }
 });
 
 }  // namespace

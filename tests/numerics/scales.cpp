@@ -26,7 +26,7 @@ void check_powers_of_two(Routine routine, int n) {
   Samples<T> samples;
   for (const int k : exponents) samples.push_back(sample<T>(text("times 2^", k), a, 0, std::ldexp(1.0, k)));
 
-  for (const Task& task : distinct_tasks(routine, Entries<T>::type)) {
+  for (const Task& task : distinct_tasks(routine, kScalarOf<T>)) {
     const auto job = make_job(task, samples, layout_for(n, task.mode));
     for (const Variant& variant : job->variants()) {
       job->run(variant);
@@ -59,7 +59,7 @@ void check_ends_of_range(int n) {
   };
   samples[0]->overflows = samples[1]->overflows = true;
   for (const bdEigMode_t jobz : {BD_EIG_MODE_VECTOR, BD_EIG_MODE_NOVECTOR}) {
-    const auto job = make_job({Routine::syevd, BD_MATH_DEFAULT, jobz}, samples, layout_for(n, jobz));
+    const auto job = make_job({Routine::syevd, BD_MATH_DEFAULT, {jobz}}, samples, layout_for(n, jobz));
     for (const Variant& variant : job->variants()) {
       job->run(variant);
       // Each has rank one, and so one eigenvalue of 0.7 n times the largest number.

@@ -16,18 +16,18 @@ int layout_count(int n) {
 template <class T>
 void check_order(Routine routine, int n) {
   const Samples<T> samples = typical_samples<T>(routine, n, modest_batch(n));
-  const int count = layout_count(n);
+  const int count = ceil_div(layout_count(n), kIsComplex<T> && n > 8 ? 2 : 1);
   const int first = count == 1 ? n % 2 : 0;
   const int fewer = std::max(1, count / 4);
   check_batch({routine}, samples, count, first);
   if (n > kLargestBanded && (n % 2 == 1 || !std::is_same_v<T, float>)) return;
   if (routine == Routine::syevd)
-    check_batch({routine, BD_MATH_DEFAULT, BD_EIG_MODE_NOVECTOR}, samples, fewer, n);
+    check_batch({routine, BD_MATH_DEFAULT, {BD_EIG_MODE_NOVECTOR}}, samples, fewer, n);
   if (routine == Routine::potrs) {
-    check_batch({routine, BD_MATH_DEFAULT, BD_EIG_MODE_VECTOR, 2 + n % 9}, samples, fewer, n);
+    check_batch(with_sides(routine, 2 + n % 9), samples, fewer, n);
   }
   // Double precision and the host have the same code for both modes, so a sample is enough there.
-  if ((std::is_same_v<T, float> && on_cuda()) || n % 16 == 0) {
+  if ((std::is_same_v<Real<T>, float> && on_cuda()) || n % 16 == 0) {
     check_batch({routine, BD_MATH_FAST}, samples, fewer, n + 2);
   }
   if (n <= 72 && n % 3 == 0 && !options().small) check_batch({routine}, Samples<T>{samples[0]}, 1, n);
@@ -37,7 +37,7 @@ void check_order(Routine routine, int n) {
 template <class T>
 void sweep(Routine routine, int least, int most, int part, int parts) {
   int index = 0;
-  for (const int n : sweep_orders(routine, Entries<T>::type)) {
+  for (const int n : sweep_orders(routine, kScalarOf<T>)) {
     if (n >= least && n <= most && index++ % parts == part) check_order<T>(routine, n);
   }
   if (index <= part) skip_test("no order falls to this part");
@@ -46,7 +46,7 @@ void sweep(Routine routine, int least, int most, int part, int parts) {
 template <class T>
 void check_batch_limits(Routine routine) {
   constexpr int64_t kMostElements = int64_t{1} << 27U;
-  const std::vector<Shape> shapes = batch_boundaries(routine, Entries<T>::type);
+  const std::vector<Shape> shapes = batch_boundaries(routine, kScalarOf<T>);
   if (shapes.empty() || options().small) skip_test("no limit on the batch to test");
   for (const Shape& shape : shapes) {
     if (int64_t{shape.n} * shape.n * shape.batch > kMostElements) continue;
@@ -60,7 +60,7 @@ template <class T>
 void check_crowded(Routine routine, int least, int most) {
   if (options().small) skip_test("too large for --small");
   const int elements = on_cuda() ? 12'000'000 : 300'000;
-  for (const int n : family_orders(routine, Entries<T>::type, most)) {
+  for (const int n : family_orders(routine, kScalarOf<T>, most)) {
     if (n < least) continue;
     const int batch = std::clamp(elements / (n * n), on_cuda() ? 140 : 4, 5000) / 4 * 4 + 3;
     check_batch({routine}, typical_samples<T>(routine, n, batch), 1, n);
@@ -70,7 +70,7 @@ void check_crowded(Routine routine, int least, int most) {
 void add_sweep(Routine routine, int least, int most, int parts, unsigned traits) {
   for (int part = 0; part < parts; ++part) {
     const std::string range = most == INT_MAX ? "large" : text(least, "-", most);
-    add_typed_tests(
+    add_tests_of_all_types(
         name_of(routine) + "/sweep", parts == 1 ? range : text(range, "/", part),
         [=](auto zero) { sweep<decltype(zero)>(routine, least, most, part, parts); }, traits);
   }
@@ -84,12 +84,13 @@ const Registration registration([] {
     add_sweep(routine, 161, 400, eigen ? 2 : 1, 0);
     add_sweep(routine, 401, kLargestBanded, eigen ? 5 : 2, kSlow);
     add_sweep(routine, kLargestBanded + 1, INT_MAX, routine == Routine::potrs ? 1 : 6, kCudaOnly | kSlow);
-    add_typed_tests(
+    add_tests_of_all_types(
         name_of(routine) + "/batch_limits", "",
         [=](auto zero) { check_batch_limits<decltype(zero)>(routine); }, kCudaOnly);
     for (const auto& range : {std::pair{1, 130}, std::pair{131, 520}}) {
-      add_typed_tests(name_of(routine) + "/crowded", text(range.first, "-", range.second),
-                      [=](auto zero) { check_crowded<decltype(zero)>(routine, range.first, range.second); });
+      add_tests_of_all_types(
+          name_of(routine) + "/crowded", text(range.first, "-", range.second),
+          [=](auto zero) { check_crowded<decltype(zero)>(routine, range.first, range.second); });
     }
   }
 });

@@ -27,9 +27,9 @@ Limits solution_limits(int n) { return {15, 15, 20.0 * n}; }
 template <class T>
 std::string judge(const char* what, double ratio, const Limits& limits, bool fast,
                   const std::function<double()>& lapack_ratio) {
-  const double most = fast && std::is_same_v<T, float> ? limits.fast : limits.always;
+  const double most = fast && std::is_same_v<Real<T>, float> ? limits.fast : limits.always;
   if (!(ratio < most)) return text(what, " ratio ", ratio, " is not below ", most, ". ");
-  if ((fast && std::is_same_v<T, float>) || ratio <= limits.floor) return "";
+  if ((fast && std::is_same_v<Real<T>, float>) || ratio <= limits.floor) return "";
   const double reference = lapack_ratio();
   if (ratio <= kLapackMargin * reference) return "";
   return text(what, " ratio ", ratio, " exceeds both ", limits.floor, " and 4 x LAPACK's ", reference, ". ");
@@ -37,7 +37,7 @@ std::string judge(const char* what, double ratio, const Limits& limits, bool fas
 
 template <class T>
 std::string first_non_finite(const char* name, const Matrix<T>& a) {
-  const auto found = std::find_if(a.entries.begin(), a.entries.end(), [](T x) { return !std::isfinite(x); });
+  const auto found = std::find_if(a.entries.begin(), a.entries.end(), [](T x) { return !is_finite(x); });
   if (found == a.entries.end()) return "";
   const auto index = found - a.entries.begin();
   return text(name, "(", index % a.rows, ", ", index / a.rows, ") = ", *found, ". ");
@@ -49,7 +49,7 @@ std::string first_departure(const Matrix<T>& a, const Matrix<T>& l) {
   const Matrix<T> reference = Lapack<T>::factor(a);
   for (int j = 0; j < l.columns; ++j) {
     for (int i = j; i < l.rows; ++i) {
-      if (!(std::abs(l(i, j) - reference(i, j)) <= 1024 * kEps<T> * std::sqrt(a(i, i)))) {
+      if (!(modulus(l(i, j) - reference(i, j)) <= 1024 * kEps<T> * std::sqrt(real_part(a(i, i))))) {
         return text("L(", i, ", ", j, ") = ", l(i, j), " where LAPACK has ", reference(i, j), ". ");
       }
     }
@@ -85,7 +85,7 @@ double lapack_eigen_ratio(Sample<T>& sample, const char* which) {
   if (sample.coherent) return HUGE_VAL;
   if (sample.lapack_ratios.count(which) == 0) {
     Matrix<T> q = sample.a;
-    const Matrix<T> w = Lapack<T>::diagonalise(q, true);
+    const Matrix<Real<T>> w = Lapack<T>::diagonalise(q, true);
     sample.lapack_ratios["residual"] = Ratios<T>::eigenpairs(sample.a, q, w);
     sample.lapack_ratios["orthogonality"] = Ratios<T>::orthogonality(q);
   }
@@ -95,8 +95,8 @@ double lapack_eigen_ratio(Sample<T>& sample, const char* which) {
 /// With vectors, LAPACK takes another and more accurate route; a double-precision input needs that.
 template <class T>
 Matrix<double> reference_eigenvalues(const Matrix<T>& a) {
-  Matrix<double> wide = converted<double>(a);
-  return Lapack<double>::diagonalise(wide, std::is_same_v<T, double>);
+  auto wide = converted<Double<T>>(a);
+  return Lapack<Double<T>>::diagonalise(wide, std::is_same_v<T, Double<T>>);
 }
 
 }  // namespace
@@ -106,7 +106,8 @@ std::string Accuracy<T>::of_factor(Sample<T>& sample, const Matrix<T>& l, bool f
   const int order = l.rows;
   if (order == 0) return "";
   for (int i = 0; i < order; ++i) {
-    if (l(i, i) <= 0) return text("L(", i, ", ", i, ") = ", l(i, i), " is not positive. ");
+    if (real_part(l(i, i)) <= 0 || imaginary_part(l(i, i)) != 0)
+      return text("L(", i, ", ", i, ") = ", l(i, i), " is not positive. ");
   }
   if (order < sample.a.rows) {
     return judge_factor("leading block's residual", sample, tabulate<T>(order, order, std::cref(sample.a)), l,
@@ -115,18 +116,19 @@ std::string Accuracy<T>::of_factor(Sample<T>& sample, const Matrix<T>& l, bool f
   std::string fault = judge_factor("residual", sample, sample.a, l, fast);
   if (!fault.empty() || !sample.graded) return fault;
   std::vector<double> scale(order);
-  for (int i = 0; i < order; ++i) scale[i] = std::ldexp(1.0, -std::ilogb(sample.a(i, i)) / 2);
+  for (int i = 0; i < order; ++i) scale[i] = std::ldexp(1.0, -std::ilogb(real_part(sample.a(i, i))) / 2);
   return judge_factor(
       "equilibrated residual", sample,
-      tabulate<T>(order, order, [&](int i, int j) { return sample.a(i, j) * scale[i] * scale[j]; }),
-      tabulate<T>(order, order, [&](int i, int j) { return l(i, j) * scale[i]; }), fast);
+      tabulate<T>(order, order,
+                  [&](int i, int j) { return Double<T>(sample.a(i, j)) * scale[i] * scale[j]; }),
+      tabulate<T>(order, order, [&](int i, int j) { return Double<T>(l(i, j)) * scale[i]; }), fast);
 }
 
 template <class T>
-std::string Accuracy<T>::of_solution(Sample<T>& sample, const Matrix<T>& x, bool fast) {
+std::string Accuracy<T>::of_solution(Sample<T>& sample, const Matrix<T>& l, const Matrix<T>& x, bool fast) {
   const Matrix<T> b = tabulate<T>(x.rows, x.columns, std::cref(sample.right_hand_sides));
-  const auto ratio = [&](const Matrix<T>& y) { return Ratios<T>::solution(sample.a, sample.factor, y, b); };
-  const auto lapack = [&] { return Lapack<T>::solve(sample.factor, b); };
+  const auto ratio = [&](const Matrix<T>& y) { return Ratios<T>::solution(sample.a, l, y, b); };
+  const auto lapack = [&] { return Lapack<T>::solve(l, b); };
   std::string fault =
       judge<T>("residual", ratio(x), solution_limits(x.rows), fast, [&] { return ratio(lapack()); });
   if (fault.empty()) return fault;
@@ -134,7 +136,7 @@ std::string Accuracy<T>::of_solution(Sample<T>& sample, const Matrix<T>& x, bool
   for (int j = 0; j < x.columns; ++j) {
     const double tolerance = std::sqrt(kEps<T>) * column_norm(reference, j) / x.rows;
     for (int i = 0; i < x.rows; ++i) {
-      if (std::abs(x(i, j) - reference(i, j)) <= tolerance) continue;
+      if (modulus(x(i, j) - reference(i, j)) <= tolerance) continue;
       return text(fault, "X(", i, ", ", j, ") = ", x(i, j), " where LAPACK has ", reference(i, j), ". ");
     }
   }
@@ -142,7 +144,8 @@ std::string Accuracy<T>::of_solution(Sample<T>& sample, const Matrix<T>& x, bool
 }
 
 template <class T>
-std::string Accuracy<T>::of_eigenpairs(Sample<T>& sample, const Matrix<T>& w, const Matrix<T>& q, bool fast) {
+std::string Accuracy<T>::of_eigenpairs(Sample<T>& sample, const Matrix<Real<T>>& w, const Matrix<T>& q,
+                                       bool fast) {
   std::string fault = disorder(w) + first_non_finite("Q", q);
   fault += judge<T>("orthogonality", Ratios<T>::orthogonality(q), kOrthogonalityLimits, fast,
                     [&] { return sample.overflows ? 0 : lapack_eigen_ratio(sample, "orthogonality"); });
@@ -159,11 +162,11 @@ std::string Accuracy<T>::of_eigenpairs(Sample<T>& sample, const Matrix<T>& w, co
 }
 
 template <class T>
-std::string Accuracy<T>::of_eigenvalues(Sample<T>& sample, const Matrix<T>& w, bool fast) {
+std::string Accuracy<T>::of_eigenvalues(Sample<T>& sample, const Matrix<Real<T>>& w, bool fast) {
   std::string fault = disorder(w);
   if (!fault.empty() || sample.overflows) return fault;
   const Limits limits = eigen_limits(w.rows);
-  const auto ratio = [&](const Matrix<T>& v) {
+  const auto ratio = [&](const Matrix<Real<T>>& v) {
     return Ratios<T>::eigenvalues(sample.a, v, sample.eigenvalues);
   };
   if (sample.eigenvalues.rows > 0 && ratio(w) <= std::min(limits.floor, limits.always)) return "";
@@ -183,5 +186,7 @@ std::string Accuracy<T>::of_eigenvalues(Sample<T>& sample, const Matrix<T>& w, b
 
 template struct Accuracy<float>;
 template struct Accuracy<double>;
+template struct Accuracy<Complex<float>>;
+template struct Accuracy<Complex<double>>;
 
 }  // namespace bd::test

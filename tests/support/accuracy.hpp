@@ -12,10 +12,11 @@ template <class T>
 struct Accuracy {
   /// `l` is the factor of the leading block of its own order.
   static std::string of_factor(Sample<T>& sample, const Matrix<T>& l, bool fast);
-  /// `x` solves for the sample's first right-hand sides.
-  static std::string of_solution(Sample<T>& sample, const Matrix<T>& x, bool fast);
-  static std::string of_eigenpairs(Sample<T>& sample, const Matrix<T>& w, const Matrix<T>& q, bool fast);
-  static std::string of_eigenvalues(Sample<T>& sample, const Matrix<T>& w, bool fast);
+  /// `x` solves for the sample's first right-hand sides, with the factor `l`.
+  static std::string of_solution(Sample<T>& sample, const Matrix<T>& l, const Matrix<T>& x, bool fast);
+  static std::string of_eigenpairs(Sample<T>& sample, const Matrix<Real<T>>& w, const Matrix<T>& q,
+                                   bool fast);
+  static std::string of_eigenvalues(Sample<T>& sample, const Matrix<Real<T>>& w, bool fast);
 };
 
 }  // namespace bd::test

@@ -1,26 +1,38 @@
-// The arguments of any routine in one struct, so that a test can vary one and call all twelve entries alike.
+// The arguments of any routine in one struct, so that a test can vary one and call every entry alike.
 #pragma once
 
+#include "core/composed_problems.hpp"
 #include "support/routines.hpp"
 
 namespace bd::test {
+
+/// The arguments that say what to compute. Each routine reads those that it has.
+struct Modes {
+  bdEigMode_t jobz = BD_EIG_MODE_VECTOR;
+  int nrhs = 1;
+  bdOperation_t trans = BD_OP_N;
+  int itype = 1;
+  Shifts shifts{0x1p-6, 4, 3};
+  Power power{0.5, 0.25, -0.25};
+};
 
 struct Arguments {
   Routine routine = Routine::potrf;
   Shape shape{};
   bool pointer_arrays = false;
   bdFillMode_t uplo = BD_FILL_MODE_LOWER;
-  bdEigMode_t jobz = BD_EIG_MODE_VECTOR;
-  int nrhs = 1;
+  Modes modes{};
   void* a = nullptr;
   int lda = 0;
   int64_t stride_a = 0;
-  void* b = nullptr;  ///< B of potrs, W of syevd.
+  void* b = nullptr;  ///< B, or L.
   int ldb = 0;
   int64_t stride_b = 0;
+  void* w = nullptr;  ///< W, logdet or shift.
+  int64_t stride_w = 0;
+  int* info = nullptr;
   void* work = nullptr;
   size_t work_bytes = 0;
-  int* info = nullptr;
 
   [[nodiscard]] bdStatus_t call(bdHandle_t handle) const;
   [[nodiscard]] bdStatus_t query(bdHandle_t handle, size_t* bytes) const;

@@ -15,7 +15,7 @@ template <class Body>
 void add_family_tests(Routine routine, const std::string& kind, int largest, Body body, unsigned traits = 0) {
   add_tests_by_order(
       routine, kind, largest,
-      [body](Scalar type, int n) { with_scalar(type, [&](auto zero) { body(zero, n); }); }, traits);
+      [body](Scalar type, int n) { with_any_scalar(type, [&](auto zero) { body(zero, n); }); }, traits);
 }
 
 /// Fast mode too, where it can run other code than the default mode.

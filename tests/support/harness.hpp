@@ -6,7 +6,7 @@
 #include <string>
 #include <type_traits>
 
-#include "bdsolve/types.h"
+#include "core/scalar.hpp"
 
 namespace bd::test {
 
@@ -36,6 +36,18 @@ void add_typed_tests(const std::string& name, const std::string& part, Body body
       name + "/s" + tail, [body] { body(float{}); }, traits);
   add_test(
       name + "/d" + tail, [body] { body(double{}); }, traits);
+}
+
+/// The same, with `name/c` and `name/z` too.
+template <class Body>
+void add_tests_of_all_types(const std::string& name, const std::string& part, Body body,
+                            unsigned traits = 0) {
+  add_typed_tests(name, part, body, traits);
+  const std::string tail = part.empty() ? "" : "/" + part;
+  add_test(
+      name + "/c" + tail, [body] { body(Complex<float>{0}); }, traits);
+  add_test(
+      name + "/z" + tail, [body] { body(Complex<double>{0}); }, traits);
 }
 
 /// At namespace scope, names a function that adds a file's tests.
@@ -68,6 +80,8 @@ template <class Value>
 void append_text(std::string& out, const Value& value) {
   if constexpr (std::is_floating_point_v<Value>) {
     out += number_text(value);
+  } else if constexpr (kIsComplex<Value>) {
+    out += "(" + number_text(value.re) + ", " + number_text(value.im) + ")";
   } else if constexpr (std::is_integral_v<Value>) {
     out += std::to_string(value);
   } else {

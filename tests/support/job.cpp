@@ -84,18 +84,25 @@ Samples<T> typical_samples(Routine routine, int n, int batch, uint64_t seed) {
   Random random(seed * 100003 + n);
   Samples<T> distinct;
   for (int k = 0; k < count; ++k) {
-    if (routine == Routine::syevd) {
-      const double last = k % 2 == 0 ? 0.1 : 0.01;
-      distinct.push_back(sample<T>(k % 2 == 0 ? "dense" : "graded",
-                                   scaled_both_sides(symmetric_normal(n, random), geometric(n, last))));
-    } else {
-      distinct.push_back(sample<T>("covariance", covariance(n, random)));
+    const auto draw = [&] {
+      if (!is_eigen(routine)) return covariance(n, random);
+      return scaled_both_sides(symmetric_normal(n, random), geometric(n, k % 2 == 0 ? 0.1 : 0.01));
+    };
+    Matrix<T> a = with_phases<T>(draw(), 1, false);
+    if constexpr (kIsComplex<T>) {
+      // The mean of two is no longer a real matrix in disguise.
+      const Matrix<T> other = with_phases<T>(draw(), 2, false);
+      a = tabulate<T>(n, n, [&](int i, int j) { return (a(i, j) + other(i, j)) / 2; });
     }
+    distinct.push_back(
+        sample_of(is_eigen(routine) ? (k % 2 == 0 ? "dense" : "graded") : "covariance", std::move(a)));
   }
   return repeated(distinct, batch);
 }
 
 template Samples<float> typical_samples(Routine, int, int, uint64_t);
 template Samples<double> typical_samples(Routine, int, int, uint64_t);
+template Samples<Complex<float>> typical_samples(Routine, int, int, uint64_t);
+template Samples<Complex<double>> typical_samples(Routine, int, int, uint64_t);
 
 }  // namespace bd::test

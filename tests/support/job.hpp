@@ -12,10 +12,13 @@ namespace bd::test {
 struct Task {
   Routine routine;
   bdMathMode_t mode = BD_MATH_DEFAULT;
-  bdEigMode_t jobz = BD_EIG_MODE_VECTOR;
-  int nrhs = 1;
-  bool one_factor = false;  ///< potrs with strideA = 0; the samples must all have the first one's matrix.
+  Modes modes{};
+  bool one_factor = false;  ///< strideA = 0; the samples must all have the first one's matrix.
 };
+
+inline Task with_sides(Routine routine, int nrhs) {
+  return {routine, BD_MATH_DEFAULT, {BD_EIG_MODE_VECTOR, nrhs}};
+}
 
 class Job {
  public:
@@ -25,13 +28,13 @@ class Job {
 
   [[nodiscard]] virtual Arguments arguments() const = 0;
 
-  /// The buffers of A, then B or W if there is one, then info.
+  /// The buffers of A, then B and W if there are any, then info.
   [[nodiscard]] virtual std::vector<Region*> regions() = 0;
 
   /// For each matrix, a hash of its info and of all that the contract specifies about its result.
   [[nodiscard]] virtual std::vector<uint64_t> digests() const = 0;
 
-  /// The lower factor, the solution or the eigenvalues.
+  /// The real output if there is one, and otherwise the lower factor, the solution or the power, embedded.
   [[nodiscard]] virtual Dense output(int index) const = 0;
 
   /// Checks the downloaded results: info, accuracy, and that nothing else was written.

@@ -10,6 +10,11 @@ enum class Op { plain, transpose };
 /// c += op(a) b.
 void add_product(Matrix<double>& c, Op op, const Matrix<double>& a, const Matrix<double>& b);
 
+Matrix<double> product(const Matrix<double>& a, const Matrix<double>& b);
+
+/// Ascending, for LAPACK's `itype`.
+Matrix<double> generalized_eigenvalues(int itype, Matrix<double> a, Matrix<double> b);
+
 /// g g'.
 Matrix<double> gram(const Matrix<double>& g);
 
@@ -18,9 +23,10 @@ template <class T>
 struct Lapack {
   /// The factor, with zeros above it; all NaN if there is none.
   static Matrix<T> factor(Matrix<T> a);
+  static int failing_pivot(Matrix<T> a);
   static Matrix<T> solve(const Matrix<T>& factor, Matrix<T> b);
   /// Returns the eigenvalues as a column. With `vectors`, they overwrite `a`.
-  static Matrix<T> diagonalise(Matrix<T>& a, bool vectors);
+  static Matrix<Real<T>> diagonalise(Matrix<T>& a, bool vectors);
 };
 
 }  // namespace bd::test

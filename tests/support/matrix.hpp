@@ -7,10 +7,30 @@
 #include <limits>
 #include <vector>
 
+#include "core/scalar.hpp"
+
 namespace bd::test {
 
 template <class T>
-constexpr double kEps = std::numeric_limits<T>::epsilon();
+constexpr double kEps = std::numeric_limits<Real<T>>::epsilon();
+
+/// T in double precision.
+template <class T>
+using Double = std::conditional_t<kIsComplex<T>, Complex<double>, double>;
+
+template <class T>
+double modulus(T x) {
+  if constexpr (kIsComplex<T>) {
+    return std::hypot(double{x.re}, double{x.im});
+  } else {
+    return std::abs(static_cast<double>(x));
+  }
+}
+
+template <class T>
+bool is_finite(T x) {
+  return std::isfinite(real_part(x)) && std::isfinite(imaginary_part(x));
+}
 
 template <class T>
 struct Matrix {
@@ -38,7 +58,8 @@ Matrix<T> tabulate(int rows, int columns, Entry entry) {
 /// `a` times `scale`, rounded to another type.
 template <class To, class From>
 Matrix<To> converted(const Matrix<From>& a, double scale = 1) {
-  return tabulate<To>(a.rows, a.columns, [&](int i, int j) { return a(i, j) * scale; });
+  return tabulate<To>(a.rows, a.columns,
+                      [&](int i, int j) { return static_cast<Double<From>>(a(i, j)) * scale; });
 }
 
 template <class T>
@@ -54,10 +75,49 @@ Matrix<T> transposed(const Matrix<T>& a) {
   return result;
 }
 
-/// Copies the lower triangle to the upper.
+template <class T>
+Matrix<T> adjoint(const Matrix<T>& a) {
+  Matrix<T> result = transposed(a);
+  for (T& entry : result.entries) entry = conjugate(entry);
+  return result;
+}
+
+/// The real parts above the imaginary parts, if there are any.
+template <class R = double, class T>
+Matrix<R> stacked(const Matrix<T>& x) {
+  const int n = x.rows;
+  return tabulate<R>(kIsComplex<T> ? 2 * n : n, x.columns,
+                     [&](int i, int j) { return i < n ? real_part(x(i, j)) : imaginary_part(x(i - n, j)); });
+}
+
+template <class T>
+Matrix<T> unstacked(const Matrix<double>& x) {
+  if constexpr (kIsComplex<T>) {
+    const int n = x.rows / 2;
+    return tabulate<T>(n, x.columns, [&](int i, int j) { return Complex<double>(x(i, j), x(n + i, j)); });
+  } else {
+    return converted<T>(x);
+  }
+}
+
+/// The real matrix that acts on stacked columns as `a` does on its own: [Re -Im; Im Re]. Products and
+/// adjoints carry over, so real code can check a complex result.
+template <class R = double, class T>
+Matrix<R> embedded(const Matrix<T>& a) {
+  Matrix<R> result = stacked<R>(a);
+  if constexpr (kIsComplex<T>) {
+    const Matrix<R> right =
+        stacked<R>(tabulate<T>(a.rows, a.columns, [&](int i, int j) { return T(-a(i, j).im, a(i, j).re); }));
+    result.entries.insert(result.entries.end(), right.entries.begin(), right.entries.end());
+    result.columns *= 2;
+  }
+  return result;
+}
+
+/// Makes the upper triangle the adjoint of the lower.
 template <class T>
 void mirror_lower(Matrix<T>& a) {
-  const Matrix<T> mirror = transposed(a);
+  const Matrix<T> mirror = adjoint(a);
   for (int j = 1; j < a.columns; ++j) std::copy_n(&mirror(0, j), j, &a(0, j));
 }
 
@@ -67,7 +127,7 @@ inline double worse(double a, double b) { return std::isnan(a) || a > b ? a : b;
 template <class T>
 double column_norm(const Matrix<T>& a, int j) {
   double sum = 0;
-  for (int i = 0; i < a.rows; ++i) sum += std::abs(static_cast<double>(a(i, j)));
+  for (int i = 0; i < a.rows; ++i) sum += modulus(a(i, j));
   return sum;
 }
 

@@ -33,7 +33,8 @@ class Block {
 
 /// A buffer with its guard bands, and host copies of it from before and after a call.
 struct Region {
-  explicit Region(size_t bytes) : before(bytes), after(bytes), block(bytes), address(block.data()) {}
+  Region(size_t bytes, size_t offset)
+      : before(bytes), after(bytes), block(offset + bytes), address(block.data() + offset) {}
 
   void upload() const { copy_bytes(address, before.data(), before.size()); }
   void download() { copy_bytes(after.data(), address, after.size()); }
@@ -41,7 +42,7 @@ struct Region {
   std::vector<char> before;
   std::vector<char> after;
   Block block;
-  char* address;  ///< The block, unless a test has moved the region to memory of its own.
+  char* address;  ///< In the block, unless a test has moved the region to memory of its own.
 };
 
 /// Workspace to lend, `offset` bytes from an aligned address and between guard bands.

@@ -24,7 +24,8 @@ struct Precision {
 };
 
 template <class T>
-constexpr Precision kPrecision{kEps<T>, std::numeric_limits<T>::min(), std::numeric_limits<T>::max()};
+constexpr Precision kPrecision{kEps<T>, std::numeric_limits<Real<T>>::min(),
+                               std::numeric_limits<Real<T>>::max()};
 
 using Catalogue = Recipes (*)(int n, const Precision&);
 

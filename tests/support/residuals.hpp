@@ -25,4 +25,30 @@ struct Ratios {
   static double eigenvalues(const Matrix<T>& a, const Matrix<T>& w, const Matrix<double>& reference);
 };
 
+/// The same ratios, through the real embedding. That has twice the order, and takes |re| + |im| as the
+/// modulus.
+template <class R>
+struct Ratios<Complex<R>> {
+  using Entries = Matrix<Complex<R>>;
+
+  static double factor(const Entries& a, const Entries& l) {
+    return 2 * Ratios<R>::factor(embedded<R>(a), embedded<R>(l));
+  }
+
+  static double solution(const Entries& a, const Entries& l, const Entries& x, const Entries& b) {
+    return Ratios<R>::solution(embedded<R>(a), embedded<R>(l), stacked<R>(x), stacked<R>(b));
+  }
+
+  static double eigenpairs(const Entries& a, const Entries& q, const Matrix<R>& w) {
+    const Matrix<R> twice = tabulate<R>(2 * w.rows, 1, [&](int i, int) { return w(i % w.rows, 0); });
+    return 2 * Ratios<R>::eigenpairs(embedded<R>(a), embedded<R>(q), twice);
+  }
+
+  static double orthogonality(const Entries& q) { return 2 * Ratios<R>::orthogonality(embedded<R>(q)); }
+
+  static double eigenvalues(const Entries& a, const Matrix<R>& w, const Matrix<double>& reference) {
+    return 2 * Ratios<R>::eigenvalues(embedded<R>(a), w, reference);
+  }
+};
+
 }  // namespace bd::test

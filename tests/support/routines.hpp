@@ -1,60 +1,62 @@
-// The routines under test: their C entries by scalar type, and their plan tables.
+// The routines under test: their operands, and the plan tables that serve them.
 #pragma once
 
 #include <array>
-#include <type_traits>
 
 #include "bdsolve.h"
 #include "plan/plan.hpp"
 
 namespace bd::test {
 
-enum class Routine { potrf, potrs, syevd };
+enum class Routine { potrf, potrs, syevd, posv, trtrs, potri, pologdet, jitter, sygvd, sypow };
 
-constexpr std::array<Routine, 3> kRoutines{Routine::potrf, Routine::potrs, Routine::syevd};
-inline constexpr std::array kScalars{Scalar::real32, Scalar::real64};
+/// Those with kernels of their own, those composed of them, and both.
+inline constexpr std::array kRoutines{Routine::potrf, Routine::potrs, Routine::syevd};
+inline constexpr std::array kComposedRoutines{Routine::posv,     Routine::trtrs,  Routine::potri,
+                                              Routine::pologdet, Routine::jitter, Routine::sygvd,
+                                              Routine::sypow};
+inline constexpr std::array kAllRoutines{Routine::potrf, Routine::potrs, Routine::syevd,    Routine::posv,
+                                         Routine::trtrs, Routine::potri, Routine::pologdet, Routine::jitter,
+                                         Routine::sygvd, Routine::sypow};
 
-inline const cuda::PlanTable& plans_of(Routine routine) {
-  if (routine == Routine::potrf) return cuda::potrf_plans();
-  return routine == Routine::potrs ? cuda::potrs_plans() : cuda::syevd_plans();
+inline constexpr std::array kScalars{Scalar::real32, Scalar::real64, Scalar::complex64, Scalar::complex128};
+
+struct Signature {
+  const char* name;
+  Routine base;  ///< The routine whose plans matter most to it.
+  bool writes_a;
+  bool has_nrhs;
+  const char* second;  ///< The name of a second matrix operand, if there is one,
+  const char* reals;   ///< and of an output of reals.
+};
+
+inline const Signature& signature_of(Routine routine) {
+  static constexpr std::array<Signature, kAllRoutines.size()> kSignatures{{
+      {"potrf", Routine::potrf, true, false, nullptr, nullptr},
+      {"potrs", Routine::potrs, false, true, "B", nullptr},
+      {"syevd", Routine::syevd, true, false, nullptr, "W"},
+      {"posv", Routine::potrf, true, true, "B", nullptr},
+      {"trtrs", Routine::potrs, false, true, "B", nullptr},
+      {"potri", Routine::potrs, true, false, nullptr, nullptr},
+      {"pologdet", Routine::potrs, false, false, nullptr, "logdet"},
+      {"potrfJitter", Routine::potrf, false, false, "L", "shift"},
+      {"sygvd", Routine::syevd, true, false, "B", "W"},
+      {"sypow", Routine::syevd, true, false, nullptr, nullptr},
+  }};
+  return kSignatures.at(static_cast<size_t>(routine));
 }
 
-inline std::string name_of(Routine routine) { return plans_of(routine).routine; }
+inline std::string name_of(Routine routine) { return signature_of(routine).name; }
+inline bool is_composed(Routine routine) { return signature_of(routine).base != routine; }
+inline bool is_eigen(Routine routine) { return signature_of(routine).base == Routine::syevd; }
+inline bool has_jobz(Routine routine) { return routine == Routine::syevd || routine == Routine::sygvd; }
+
+inline const cuda::PlanTable& plans_of(Routine routine) {
+  if (is_eigen(routine)) return cuda::syevd_plans();
+  return signature_of(routine).base == Routine::potrf ? cuda::potrf_plans() : cuda::potrs_plans();
+}
 
 /// The plan that calls cuSOLVER, and so may wait for the device and exceed the bounds on workspace.
 inline bool is_vendor_plan(const std::string& name) { return name == "cusolver"; }
-
-template <class T>
-struct Entries;
-
-template <>
-struct Entries<float> {
-  static constexpr Scalar type = Scalar::real32;
-  static constexpr const char* prefix = "bdS";
-  static constexpr auto potrf = bdSpotrfBatched;
-  static constexpr auto potrf_strided = bdSpotrfStridedBatched;
-  static constexpr auto potrf_size = bdSpotrfBatched_bufferSize;
-  static constexpr auto potrs = bdSpotrsBatched;
-  static constexpr auto potrs_strided = bdSpotrsStridedBatched;
-  static constexpr auto potrs_size = bdSpotrsBatched_bufferSize;
-  static constexpr auto syevd = bdSsyevdBatched;
-  static constexpr auto syevd_strided = bdSsyevdStridedBatched;
-  static constexpr auto syevd_size = bdSsyevdBatched_bufferSize;
-};
-
-template <>
-struct Entries<double> {
-  static constexpr Scalar type = Scalar::real64;
-  static constexpr const char* prefix = "bdD";
-  static constexpr auto potrf = bdDpotrfBatched;
-  static constexpr auto potrf_strided = bdDpotrfStridedBatched;
-  static constexpr auto potrf_size = bdDpotrfBatched_bufferSize;
-  static constexpr auto potrs = bdDpotrsBatched;
-  static constexpr auto potrs_strided = bdDpotrsStridedBatched;
-  static constexpr auto potrs_size = bdDpotrsBatched_bufferSize;
-  static constexpr auto syevd = bdDsyevdBatched;
-  static constexpr auto syevd_strided = bdDsyevdStridedBatched;
-  static constexpr auto syevd_size = bdDsyevdBatched_bufferSize;
-};
 
 }  // namespace bd::test

@@ -23,6 +23,7 @@ struct Sample {
   /// over fourfold between its own two triangles and is no yardstick; the limits of LAPACK's suite still
   /// hold.
   bool coherent = false;
+  std::shared_ptr<Sample> partner;  ///< B of a generalized problem.
 
   // The rest fills up as results are checked, so that no reference work is done twice.
   std::unordered_set<uint64_t> accepted;  ///< Digests of results that have passed.
@@ -36,25 +37,53 @@ struct Sample {
 template <class T>
 using Samples = std::vector<std::shared_ptr<Sample<T>>>;
 
-/// Rounds `a` times `scale` to T.
+template <class T>
+std::shared_ptr<Sample<T>> sample_of(const std::string& name, Matrix<T> a, int failing_pivot = 0) {
+  auto made = std::make_shared<Sample<T>>();
+  made->name = name;
+  made->finite = std::all_of(a.entries.begin(), a.entries.end(), is_finite<T>);
+  made->a = std::move(a);
+  made->failing_pivot = failing_pivot;
+  return made;
+}
+
+/// Rounds `a` times `scale` to T. For a complex T it is D A D' with a random unitary diagonal D, which keeps
+/// the pivots and the eigenvalues; if `exact`, D holds quarter turns and adds no rounding.
+template <class T>
+Matrix<T> with_phases(const Dense& a, uint64_t seed, bool exact, double scale = 1) {
+  if constexpr (kIsComplex<T>) {
+    Random random(seed);
+    const auto d = tabulate<Complex<double>>(a.rows, 1, [&](int, int) {
+      const double angle = exact ? random.below(4) * M_PI / 2 : random.uniform(0, 2 * M_PI);
+      const Complex<double> phase(std::cos(angle), std::sin(angle));
+      return exact ? Complex<double>(std::round(phase.re), std::round(phase.im)) : phase;
+    });
+    Matrix<T> turned = tabulate<T>(a.rows, a.rows, [&](int i, int j) {
+      return i == j ? Complex<double>(a(i, i) * scale) : d(i, 0) * conjugate(d(j, 0)) * (a(i, j) * scale);
+    });
+    mirror_lower(turned);
+    return turned;
+  } else {
+    return converted<T>(a, scale);
+  }
+}
+
 template <class T>
 std::shared_ptr<Sample<T>> sample(const std::string& name, const Dense& a, int failing_pivot = 0,
                                   double scale = 1) {
-  auto made = std::make_shared<Sample<T>>();
-  made->name = name;
-  made->a = converted<T>(a, scale);
-  made->failing_pivot = failing_pivot;
-  made->finite =
-      std::all_of(made->a.entries.begin(), made->a.entries.end(), [](T x) { return std::isfinite(x); });
-  return made;
+  return sample_of(name, with_phases<T>(a, 0, failing_pivot != 0, scale), failing_pivot);
 }
 
 /// A definite matrix with `value` at (i, j) and (j, i), where i >= j. It must make pivot i fail.
 template <class T>
 std::shared_ptr<Sample<T>> spoiled(const Sample<T>& good, int i, int j, double value) {
-  Dense a = converted<double>(good.a);
-  a(i, j) = a(j, i) = value;
-  return sample<T>(good.name + " with " + std::to_string(value) + " at (" + std::to_string(i) + ", " +
+  Matrix<T> a = good.a;
+  a(i, j) = static_cast<T>(value);
+  if constexpr (kIsComplex<T>) {
+    if ((i + j) % 2 == 1) a(i, j) = T(0, static_cast<Real<T>>(value));
+  }
+  a(j, i) = conjugate(a(i, j));
+  return sample_of(good.name + " with " + std::to_string(value) + " at (" + std::to_string(i) + ", " +
                        std::to_string(j) + ")",
                    a, i + 1);
 }

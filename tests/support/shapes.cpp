@@ -51,7 +51,9 @@ std::vector<int> sweep_orders(Routine routine, Scalar type) {
   std::set<int> orders{100, 176, 200, 352, 640, 700, 768, 1024, 1100};
   for (int n = 1; n <= 34; ++n) orders.insert(n);
   for (const int n : centres) orders.insert({std::max(n - 1, 1), n, n + 1});
-  if (on_cuda()) orders.insert({1537, 2048, 3000});
+  if (on_cuda()) orders.insert(1537);
+  if (is_complex(type)) return {orders.begin(), orders.upper_bound(on_cuda() ? 2100 : 640)};
+  if (on_cuda()) orders.insert({2048, 3000});
   if (on_cuda() && routine == Routine::potrf) orders.insert(4096);
   return {orders.begin(), orders.end()};
 }
@@ -60,7 +62,10 @@ std::vector<int> family_orders(Routine routine, Scalar type, int largest) {
   std::vector<int> all = sanitizer_orders(routine, type);
   if (!options().small) {
     std::set<int> orders{2, 3, 4, 7, 8, 13, 16, 22, 32, 43, 64, 100, 130, 200, 300, 520, 1100};
-    reach_every_plan(routine, type, orders);
+    // Their checks cost more, and they share most of their code with the real routines.
+    if (is_complex(type)) orders = {3, 8, 13, 22, 32, 43, 64, 100, 200, 520};
+    if (is_composed(routine)) orders = {1, 3, 8, 16, 32, 64, 130, 300};
+    if (!is_composed(routine) || !is_eigen(routine)) reach_every_plan(routine, type, orders);
     all.assign(orders.begin(), orders.end());
   }
   all.erase(std::upper_bound(all.begin(), all.end(), largest), all.end());

@@ -65,8 +65,9 @@ StoredBatch<T>::StoredBatch(int rows, int columns, int count, const Layout& layo
       stride_(int64_t{ld_} * columns + layout.gap),
       lead_(kGuardBytes / sizeof(T) + layout.offset),
       region_((lead_ + (count - 1) * stride_ + int64_t{ld_} * (columns - 1) + rows) * sizeof(T) +
-              trailing_guard_bytes()) {
-  fill_with_nans<T>(region_.before);
+                  trailing_guard_bytes(),
+              kIsComplex<T> ? layout.offset % 2 * sizeof(Real<T>) : 0) {
+  fill_with_nans<Real<T>>(region_.before);
   if (!layout.pointer_arrays) return;
   slots_ = Random(count).permutation(count);
   std::vector<void*> pointers(count + 1);  // The array starts at the second, to be aligned to 8 bytes only.
@@ -95,6 +96,22 @@ void StoredBatch<T>::set(int index, const Matrix<T>& a, Part part) {
 }
 
 template <class T>
+void StoredBatch<T>::spoil_imaginary_diagonal([[maybe_unused]] int index) {
+  if constexpr (kIsComplex<T>) {
+    T* stored = reinterpret_cast<T*>(region_.before.data()) + start(index);
+    for (int k = 0; k < rows_; ++k)
+      stored[k * (int64_t{ld_} + 1)].im = std::numeric_limits<Real<T>>::quiet_NaN();
+  }
+}
+
+template <class T>
+bool StoredBatch<T>::unchanged(int index) const {
+  const size_t first = start(index) * sizeof(T);
+  return std::memcmp(&region_.before[first], &region_.after[first],
+                     (int64_t{ld_} * (columns_ - 1) + rows_) * sizeof(T)) == 0;
+}
+
+template <class T>
 const T* StoredBatch<T>::result(int index) const {
   return reinterpret_cast<const T*>(region_.after.data()) + start(index);
 }
@@ -118,11 +135,12 @@ uint64_t StoredBatch<T>::digest(int index, Part part, int rows, uint64_t seed) c
   std::array<uint64_t, 4> lanes{seed, 1, 2, 3};  // Independent chains, for speed.
   for (int j = 0; j < (part == Part::all ? columns_ : rows); ++j) {
     const auto [first, count] = rows_of(part, j, rows);
-    const T* column = result(index) + int64_t{j} * ld_ + first;
-    for (int i = 0; i < count; i += 4) {
+    const auto* column = reinterpret_cast<const Real<T>*>(result(index) + int64_t{j} * ld_ + first);
+    const int reals = kIsComplex<T> ? 2 * count : count;
+    for (int i = 0; i < reals; i += 4) {
       for (int k = 0; k < 4; ++k) {
-        Bits<T> bits = 0;
-        if (i + k < count) std::memcpy(&bits, column + i + k, sizeof(T));
+        Bits<Real<T>> bits = 0;
+        if (i + k < reals) std::memcpy(&bits, column + i + k, sizeof(bits));
         lanes[k] = mix(lanes[k], bits);
       }
     }
@@ -163,6 +181,8 @@ std::string StoredBatch<T>::describe_change(size_t first) const {
 
 template class StoredBatch<float>;
 template class StoredBatch<double>;
+template class StoredBatch<Complex<float>>;
+template class StoredBatch<Complex<double>>;
 template class StoredBatch<int>;
 
 }  // namespace bd::test

@@ -16,7 +16,7 @@ struct Layout {
   bool pointer_arrays = false;  ///< Their entries are shuffled.
   int padding = 0;              ///< ld - rows.
   int gap = 0;                  ///< stride - ld * columns; at least -padding.
-  int offset = 0;               ///< Elements from an aligned address to the first matrix.
+  int offset = 0;  ///< Elements from an aligned address to the first matrix; if odd, and half a complex one.
   bool lend_workspace = false;
 };
 
@@ -35,6 +35,7 @@ class StoredBatch {
  public:
   StoredBatch(int rows, int columns, int count, const Layout& layout);
 
+  [[nodiscard]] int rows() const { return rows_; }
   [[nodiscard]] int ld() const { return ld_; }
   [[nodiscard]] int64_t stride() const { return stride_; }
   [[nodiscard]] Region& region() { return region_; }
@@ -44,6 +45,12 @@ class StoredBatch {
 
   /// Sets the input.
   void set(int index, const Matrix<T>& a, Part part);
+
+  /// Puts NaN in the imaginary parts of the input's diagonal, if it has any.
+  void spoil_imaginary_diagonal(int index);
+
+  /// Whether the call has left every bit of a matrix as it was.
+  [[nodiscard]] bool unchanged(int index) const;
 
   /// Matrix `index` after the call.
   [[nodiscard]] const T* result(int index) const;

@@ -25,7 +25,7 @@ void set_variable(const char* name, const std::string& value) {
 // NOLINTEND(concurrency-mt-unsafe)
 
 std::string plan_request(const Variant& variant) {
-  return variant.forced != nullptr ? name_of(variant.routine) + "=" + variant.forced->name : "";
+  return variant.forced != nullptr ? text(plans_of(variant.routine).routine, "=", variant.forced->name) : "";
 }
 
 cuda::DeviceFacts query_facts() {
@@ -57,6 +57,9 @@ std::vector<Variant> cuda_variants(Routine routine, const Shape& shape) {
   if (!is_vendor_plan(portable.plan_for(shape)) || portable.plan_for(shape) != table.plan_for(shape)) {
     variants.push_back(portable);
   }
+  // The others ask nothing of a plan that these and the plan's own routine do not.
+  if (is_eigen(routine) ? is_composed(routine) : routine == Routine::potri || routine == Routine::pologdet)
+    return variants;
   // The plan for large matrices has the most to lose without Hopper, and small sizes check it cheaply.
   const std::string general = portable.plan_for({shape.type, 2048, 1});
   for (const cuda::Plan& plan : plans_of(routine).plans) {

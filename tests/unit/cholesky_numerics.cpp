@@ -69,7 +69,8 @@ void check_register_factor(Sample<T>& input) {
   held.solve_forward(x);
   held.solve_backward(x);
   const Matrix<T> solution = tabulate<T>(N, 1, [&](int i, int) { return x[i]; });
-  expect_equal(Accuracy<T>::of_solution(input, solution, false), "", "the fault in solving ", input.name);
+  expect_equal(Accuracy<T>::of_solution(input, input.factor, solution, false), "", "the fault in solving ",
+               input.name);
 }
 
 template <class T, int N>

@@ -23,13 +23,13 @@ void check_judges(int n) {
   const Matrix<T> x = Lapack<T>::solve(l, input->right_hand_sides);
   Matrix<T> q = input->a;
   const Matrix<Real<T>> w = Lapack<T>::diagonalise(q, true);
-  BD_EXPECT(Judge::of_factor(*input, l, false).empty() && Judge::of_solution(*input, x, false).empty());
+  BD_EXPECT(Judge::of_factor(*input, l, false).empty() && Judge::of_solution(*input, l, x, false).empty());
   BD_EXPECT(Judge::of_eigenpairs(*input, w, q, false).empty() &&
             Judge::of_eigenvalues(*input, w, false).empty());
 
   for (const double error : {20'000 * kEps<T>, std::nan("")}) {
     BD_EXPECT(!Judge::of_factor(*input, nudged(l, n - 2, 3, error), false).empty());
-    BD_EXPECT(!Judge::of_solution(*input, nudged(x, n - 2, 1, error), false).empty());
+    BD_EXPECT(!Judge::of_solution(*input, l, nudged(x, n - 2, 1, error), false).empty());
     BD_EXPECT(!Judge::of_eigenpairs(*input, w, nudged(q, n - 2, 3, error), false).empty());
     BD_EXPECT(!Judge::of_eigenpairs(*input, nudged(w, n - 1, 0, error), q, false).empty());
     BD_EXPECT(!Judge::of_eigenvalues(*input, nudged(w, n - 1, 0, error), false).empty());
@@ -37,9 +37,10 @@ void check_judges(int n) {
 }
 
 const Registration registration([] {
-  add_typed_tests("judges", "full", [](auto zero) { check_judges<decltype(zero)>(30); });
-  add_typed_tests("judges", "probed",
-                  [](auto zero) { check_judges<decltype(zero)>(kLargestFullResidual + 1); });
+  add_tests_of_all_types("judges", "full", [](auto zero) { check_judges<decltype(zero)>(30); });
+  add_tests_of_all_types("judges", "probed", [](auto zero) {
+    check_judges<decltype(zero)>(kLargestFullResidual / (kIsComplex<decltype(zero)> ? 2 : 1) + 1);
+  });
 });
 
 }  // namespace
