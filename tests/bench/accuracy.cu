@@ -61,7 +61,7 @@ void check_factor(const Chunk& c, bool upper, double eps, Norms norms, Worst* wo
   });
   add_product(c, c.left, c.left, c.n, Product::kTriangular, c.a.is_double);
   one_norms(c, sums(c), c.n, true, norms.error);
-  raise_ratio(c, norms.error, c.n * eps, norms.a, nullptr, &worst->residual);
+  raise_ratio(c, norms.error, c.n / c.parts * eps, norms.a, nullptr, &worst->residual);
 }
 
 /// norm(A X - B) / (eps norm(A) norm(X))
@@ -93,18 +93,18 @@ void check_eigenvectors(const Chunk& c, double eps, Norms norms, Worst* worst) {
     });
   }
   one_norms(c, sums(c), c.n, false, norms.error);
-  raise_ratio(c, norms.error, c.n * eps, norms.a, nullptr, &worst->residual);
+  raise_ratio(c, norms.error, c.n / c.parts * eps, norms.a, nullptr, &worst->residual);
 
   for_each_entry(c.n, c.n, c.count, [=] __device__(Entry e) { c.sum[e.at] = e.i == e.j ? -1 : 0; });
   add_product(c, c.right, c.right, c.n, Product::kSymmetric, c.a.is_double);
   one_norms(c, sums(c), c.n, true, norms.error);
-  raise_ratio(c, norms.error, c.n * eps, nullptr, nullptr, &worst->orthogonality);
+  raise_ratio(c, norms.error, c.n / c.parts * eps, nullptr, nullptr, &worst->orthogonality);
 }
 
 /// max |W - trusted W| / (n eps norm(A))
 void check_eigenvalues(const Chunk& c, double eps, Norms norms, Worst* worst) {
   for_each_entry(c.n, 1, c.count, [=] __device__(Entry e) {
-    raise_to(&worst->residual, fabs(c.x[e.at] - c.b[e.at]) / (c.n * eps * norms.a[e.matrix]));
+    raise_to(&worst->residual, fabs(c.x[e.at] - c.b[e.at]) / (c.n / c.parts * eps * norms.a[e.matrix]));
   });
 }
 

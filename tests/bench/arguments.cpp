@@ -19,7 +19,7 @@ struct Request {
   std::vector<Case> cases;
   std::optional<Routine> routine;  ///< Of the shapes that follow.
   bool awaits_shape = false;
-  Choices is_double;
+  std::vector<Scalar> types;
   Choices strided;
   Choices upper{false};
   Choices fast{false};
@@ -110,7 +110,7 @@ void read_subject(const std::string& word, Request& request) {
     reject_bare_routine(request);
     request.routine.reset();
     for (const GridRow& row : grid->rows) {
-      request.cases.push_back({grid->name, grid->routine, grid->is_double, row.batch, row.n, row.spectrum});
+      request.cases.push_back({grid->name, grid->routine, grid->type, row.batch, row.n, row.spectrum});
     }
   } else if (const auto routine = find_name<Routine>(kRoutineNames, word)) {
     reject_bare_routine(request);
@@ -128,7 +128,12 @@ void read_subject(const std::string& word, Request& request) {
 void read_option(const std::string& option, const std::function<std::string()>& value, Request& request) {
   Budget& budget = request.settings.budget;
   if (option == "--type") {
-    request.is_double = parse_choices(option, value(), {"s", "d"});
+    request.types.clear();
+    for (const std::string& word : split(value(), ',')) {
+      const auto type = find_name<Scalar>(kTypeNames, word);
+      if (!type) throw UsageError("--type takes " + join(kTypeNames) + "; not '" + word + "'");
+      request.types.push_back(*type);
+    }
   } else if (option == "--uplo") {
     request.upper = parse_choices(option, value(), {"l", "u"});
   } else if (option == "--math") {
@@ -173,8 +178,9 @@ Words expand_plans(const Words& asked, Routine routine, const Words& known) {
   return plans;
 }
 
-Choices or_else(const Choices& choices, bool fallback) {
-  return choices.empty() ? Choices{fallback} : choices;
+template <class Choice>
+std::vector<Choice> or_else(const std::vector<Choice>& choices, Choice fallback) {
+  return choices.empty() ? std::vector{fallback} : choices;
 }
 
 std::vector<Variant> expand_variants(const Request& request, Routine routine, const Words& known_plans) {
@@ -199,10 +205,10 @@ void append_jobs(const Request& request, const PlanNames& plan_names, std::vecto
     job.problem = problem;
     job.variants = expand_variants(request, problem.routine, plan_names(problem.routine));
     job.every_plan = contains(request.plans, "all");
-    for (const bool is_double : or_else(request.is_double, problem.is_double)) {
+    for (const Scalar type : or_else(request.types, problem.type)) {
       for (const int nrhs : problem.routine == Routine::kPotrs ? request.nrhs : std::vector<int>{1}) {
         for (const bool vectors : problem.routine == Routine::kSyevd ? request.vectors : Choices{true}) {
-          job.problem.is_double = is_double;
+          job.problem.type = type;
           job.problem.nrhs = nrhs;
           job.problem.vectors = vectors;
           jobs.push_back(job);
@@ -256,7 +262,7 @@ of its own. Options before the first request hold for every request.
   bdsolve_bench --no-vendor potrf 4096x32 1024x64 --type s,d --plan all + syevd 20x32:clustered --jobz v,n
 
 Options that take a list; every combination runs:
-  --type s,d               precision (default: the grid's, or s)
+  --type s,d,c,z           type (default: the grid's, or s)
   --uplo l,u               triangle (default: l)
   --math default,fast      math mode (default: default)
   --form pointers,strided  batch form (default: strided for syevd, else pointers)

@@ -5,7 +5,12 @@
 #include <cstdint>
 #include <string>
 
+#include "core/scalar.hpp"
+
 namespace bench {
+
+using bd::Scalar;
+constexpr std::array<const char*, 4> kTypeNames{"s", "d", "c", "z"};
 
 enum class Routine : uint8_t { kPotrf, kPotrs, kSyevd };
 constexpr std::array<const char*, 3> kRoutineNames{"potrf", "potrs", "syevd"};
@@ -15,22 +20,27 @@ enum class Spectrum : uint8_t { kDense, kGraded, kEven, kGeometric, kRankdef, kN
 constexpr std::array<const char*, 8> kSpectrumNames{"dense",   "graded",   "even",      "geometric",
                                                     "rankdef", "nearrank", "clustered", "mixed"};
 
+inline const char* name(Scalar type) { return kTypeNames.at(static_cast<size_t>(type)); }
 inline const char* name(Routine routine) { return kRoutineNames.at(static_cast<size_t>(routine)); }
 inline const char* name(Spectrum spectrum) { return kSpectrumNames.at(static_cast<size_t>(spectrum)); }
 
-/// The kernels that make and check matrices index one matrix with 32 bits.
+/// The kernels that make and check matrices index one matrix with 32 bits; a complex one counts double.
 constexpr int kLargestOrder = 65535;
 
 /// Everything that decides the input, and with it cuSOLVER's time.
 struct Case {
   std::string grid;  ///< Empty for a shape from the command line.
   Routine routine = Routine::kPotrf;
-  bool is_double = false;
+  Scalar type = Scalar::real32;
   int batch = 1;
   int n = 1;
   Spectrum spectrum = Spectrum::kDense;
   int nrhs = 1;
   bool vectors = true;
+
+  [[nodiscard]] bool is_double() const { return real_type(type) == Scalar::real64; }
+  /// The reals in an element.
+  [[nodiscard]] int parts() const { return is_complex(type) ? 2 : 1; }
 };
 
 struct Variant {

@@ -8,39 +8,42 @@ using S = Spectrum;
 // clang-format off
 std::vector<Grid> whole_grids() {
   return {
-      {"potrf-contest", Routine::kPotrf, false, 3.0, 3.8, {
+      {"potrf-contest", Routine::kPotrf, Scalar::real32, 3.0, 3.8, {
           {4096, 32, 16, 16}, {1024, 64, 24, 24}, {256, 128, 42, 42}, {64, 256, 80, 75}, {16, 512, 150, 135},
           {640, 512, 1200, 900}, {4, 1024, 270, 240}, {60, 1024, 750, 520}, {2, 2048, 520, 460},
           {8, 2048, 800, 600}, {1, 4096, 1000, 880}, {2, 4096, 1250, 1000}, {1, 8192, 3100, 2200},
           {1, 16384, 14000, 7000}, {1, 32768, 85000, 35000}}},
-      {"potrf-field", Routine::kPotrf, false, 4.9, 4.9, {
+      {"potrf-field", Routine::kPotrf, Scalar::real32, 4.9, 4.9, {
           {1000000, 3, 50}, {1000000, 6, 160}, {200000, 16, 200}, {20000, 33, 140}, {10000, 50, 180},
           {5000, 100, 340}, {1000, 200, 310}, {200, 385, 340}, {100, 700, 650}, {3, 3000, 1000}}},
-      {"dpotrf", Routine::kPotrf, true, 2, 2, {
+      {"dpotrf", Routine::kPotrf, Scalar::real64, 2, 2, {
           {200000, 8}, {4096, 32}, {1024, 64}, {256, 128}, {64, 256}, {160, 512}, {8, 2048}, {1, 8192}}},
-      {"spotrs", Routine::kPotrs, false, 5, 5, {
+      {"cpotrf", Routine::kPotrf, Scalar::complex64, 2, 2, {{4096, 32}, {256, 128}, {160, 512}}},
+      {"zpotrf", Routine::kPotrf, Scalar::complex128, 1.5, 1.5, {{4096, 32}, {256, 128}, {160, 512}}},
+      {"spotrs", Routine::kPotrs, Scalar::real32, 5, 5, {
           {4096, 32}, {1024, 64}, {256, 128}, {64, 256}, {640, 512}, {60, 1024}}},
-      {"syevd-contest", Routine::kSyevd, false, 5.6, 6.5, {
+      {"syevd-contest", Routine::kSyevd, Scalar::real32, 5.6, 6.5, {
           {20, 32, 75}, {40, 176, 650}, {40, 352, 2000}, {640, 512, 26000, 0, S::kGraded},
           {60, 1024, 23000, 0, S::kGraded}, {8, 2048, 33000}, {640, 512, 26000, 0, S::kMixed},
           {60, 1024, 23000, 0, S::kMixed}, {640, 512, 26000, 0, S::kRankdef},
           {640, 512, 26000, 0, S::kClustered}, {60, 1024, 23000, 0, S::kNearrank},
           {640, 512, 26000, 0, S::kEven}, {60, 1024, 23000, 0, S::kGeometric}}},
-      {"syevd-field", Routine::kSyevd, false, 4.0, 4.0, {
+      {"syevd-field", Routine::kSyevd, Scalar::real32, 4.0, 4.0, {
           {1000000, 3, 200}, {100000, 8, 400}, {20000, 16, 450}, {10000, 32, 1200}, {10000, 40, 2600},
           {4000, 64, 2500}, {2000, 100, 3200}, {500, 256, 5200}, {24, 768, 8500}, {1, 1024, 6000},
           {1, 4096, 62000}}},
-      {"dsyevd", Routine::kSyevd, true, 3, 3, {
+      {"dsyevd", Routine::kSyevd, Scalar::real64, 3, 3, {
           {100000, 8}, {4000, 32}, {2000, 64}, {200, 176}, {64, 512}, {8, 1024}}},
+      {"cheevd", Routine::kSyevd, Scalar::complex64, 2.5, 2.5, {{4000, 32}, {2000, 64}, {200, 176}, {64, 512}}},
+      {"zheevd", Routine::kSyevd, Scalar::complex128, 2, 2, {{4000, 32}, {2000, 64}, {200, 176}, {64, 512}}},
   };
 }
 // clang-format on
 
-Grid small_rows(const std::vector<Grid>& whole, const char* name, Routine routine, bool is_double,
-                int max_n) {
-  Grid small{name, routine, is_double, 0, 0, {}};
+Grid small_rows(const std::vector<Grid>& whole, const char* name, Routine routine, Scalar type, int max_n) {
+  Grid small{name, routine, type, 0, 0, {}};
   for (const Grid& grid : whole) {
-    if (grid.routine != routine || grid.is_double != is_double) continue;
+    if (grid.routine != routine || grid.type != type) continue;
     for (const GridRow& row : grid.rows) {
       if (row.n <= max_n) small.rows.push_back(row);
     }
@@ -49,8 +52,7 @@ Grid small_rows(const std::vector<Grid>& whole, const char* name, Routine routin
 }
 
 bool describes(const Grid& grid, const Case& problem) {
-  return grid.routine == problem.routine && grid.is_double == problem.is_double && problem.vectors &&
-         problem.nrhs == 1;
+  return grid.routine == problem.routine && grid.type == problem.type && problem.vectors && problem.nrhs == 1;
 }
 
 }  // namespace
@@ -58,10 +60,10 @@ bool describes(const Grid& grid, const Case& problem) {
 const std::vector<Grid>& grids() {
   static const std::vector<Grid> all = [] {
     const std::vector<Grid> whole = whole_grids();
-    std::vector<Grid> list{small_rows(whole, "potrf-small", Routine::kPotrf, false, 128),
-                           small_rows(whole, "dpotrf-small", Routine::kPotrf, true, 128),
-                           small_rows(whole, "syevd-small", Routine::kSyevd, false, 32),
-                           small_rows(whole, "dsyevd-small", Routine::kSyevd, true, 32)};
+    std::vector<Grid> list{small_rows(whole, "potrf-small", Routine::kPotrf, Scalar::real32, 128),
+                           small_rows(whole, "dpotrf-small", Routine::kPotrf, Scalar::real64, 128),
+                           small_rows(whole, "syevd-small", Routine::kSyevd, Scalar::real32, 32),
+                           small_rows(whole, "dsyevd-small", Routine::kSyevd, Scalar::real64, 32)};
     list.insert(list.end(), whole.begin(), whole.end());
     return list;
   }();

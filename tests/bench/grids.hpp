@@ -18,7 +18,7 @@ struct GridRow {
 struct Grid {
   const char* name;
   Routine routine;
-  bool is_double;
+  Scalar type;
   double speedup;       ///< The aim for the geometric mean of cuSOLVER's time over ours; 0: none.
   double fast_speedup;  ///< The same in fast mode.
   std::vector<GridRow> rows;

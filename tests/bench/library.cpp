@@ -3,7 +3,6 @@
 #include <cstdlib>
 
 #include "accuracy.hpp"
-#include "by_type.hpp"
 #include "plan/plan.hpp"
 
 namespace bench {
@@ -37,12 +36,15 @@ LibraryCall::LibraryCall(const Workload& workload, Case problem, Variant variant
   handle_.reset(handle);
   require(bdSetStream(handle, stream()));
   require(bdSetMathMode(handle, variant_.fast ? BD_MATH_FAST : BD_MATH_DEFAULT));
-  workspace_ = Buffer(problem_.is_double ? workspace_bytes<double>() : workspace_bytes<float>());
+  workspace_ =
+      Buffer(with_any_scalar(problem_.type, [&](auto zero) { return workspace_bytes<decltype(zero)>(); }));
   workspace_.fill(0xff);  // NaNs, lest a result depend on what an earlier call left.
   require(bdSetWorkspace(handle, workspace_.data(), workspace_.bytes()));
 }
 
-void LibraryCall::operator()() const { require(problem_.is_double ? enqueue<double>() : enqueue<float>()); }
+void LibraryCall::operator()() const {
+  require(with_any_scalar(problem_.type, [&](auto zero) { return enqueue<decltype(zero)>(); }));
+}
 
 template <class T>
 size_t LibraryCall::workspace_bytes() const {
@@ -51,13 +53,16 @@ size_t LibraryCall::workspace_bytes() const {
   const int n = problem_.n;
   size_t bytes = 0;
   if (problem_.routine == Routine::kPotrf) {
-    require(by_type<T>(bdSpotrfBatched_bufferSize, bdDpotrfBatched_bufferSize)(handle, uplo, n,
-                                                                               problem_.batch, &bytes));
+    require(bd::by_scalar<T>(bdSpotrfBatched_bufferSize, bdDpotrfBatched_bufferSize,
+                             bdCpotrfBatched_bufferSize,
+                             bdZpotrfBatched_bufferSize)(handle, uplo, n, problem_.batch, &bytes));
   } else if (problem_.routine == Routine::kPotrs) {
-    require(by_type<T>(bdSpotrsBatched_bufferSize, bdDpotrsBatched_bufferSize)(handle, uplo, n, problem_.nrhs,
-                                                                               problem_.batch, &bytes));
+    require(
+        bd::by_scalar<T>(bdSpotrsBatched_bufferSize, bdDpotrsBatched_bufferSize, bdCpotrsBatched_bufferSize,
+                         bdZpotrsBatched_bufferSize)(handle, uplo, n, problem_.nrhs, problem_.batch, &bytes));
   } else {
-    require(by_type<T>(bdSsyevdBatched_bufferSize, bdDsyevdBatched_bufferSize)(
+    require(bd::by_scalar<T>(bdSsyevdBatched_bufferSize, bdDsyevdBatched_bufferSize,
+                             bdCheevdBatched_bufferSize, bdZheevdBatched_bufferSize)(
         handle, eig_mode(problem_), uplo, n, problem_.batch, &bytes));
   }
   return bytes;
@@ -70,31 +75,36 @@ bdStatus_t LibraryCall::enqueue() const {
   const int n = problem_.n;
   const int batch = problem_.batch;
   const int64_t stride = workload_.matrix_stride();
-  T* a = workload_.work.data<T>();
-  T** each_a = workload_.work_pointers.data<T*>();
-  T* x = workload_.x.data<T>();
+  using Element = decltype(bd::by_scalar<T>(float{}, double{}, bdComplex{}, bdDoubleComplex{}));
+  auto* a = workload_.work.data<Element>();
+  auto** each_a = workload_.work_pointers.data<Element*>();
+  auto* x = workload_.x.data<Element>();
+  auto* w = workload_.x.data<bd::Real<T>>();
 
   if (problem_.routine == Routine::kPotrf) {
     if (variant_.strided) {
-      return by_type<T>(bdSpotrfStridedBatched, bdDpotrfStridedBatched)(handle, uplo, n, a, n, stride, info_,
-                                                                        batch);
+      return bd::by_scalar<T>(bdSpotrfStridedBatched, bdDpotrfStridedBatched, bdCpotrfStridedBatched,
+                              bdZpotrfStridedBatched)(handle, uplo, n, a, n, stride, info_, batch);
     }
-    return by_type<T>(bdSpotrfBatched, bdDpotrfBatched)(handle, uplo, n, each_a, n, info_, batch);
+    return bd::by_scalar<T>(bdSpotrfBatched, bdDpotrfBatched, bdCpotrfBatched, bdZpotrfBatched)(
+        handle, uplo, n, each_a, n, info_, batch);
   }
   if (problem_.routine == Routine::kPotrs) {
     if (variant_.strided) {
-      return by_type<T>(bdSpotrsStridedBatched, bdDpotrsStridedBatched)(
-          handle, uplo, n, problem_.nrhs, a, n, stride, x, n, workload_.x_stride(), info_, batch);
+      return bd::by_scalar<T>(bdSpotrsStridedBatched, bdDpotrsStridedBatched, bdCpotrsStridedBatched,
+                              bdZpotrsStridedBatched)(handle, uplo, n, problem_.nrhs, a, n, stride, x, n,
+                                                      workload_.x_stride(), info_, batch);
     }
-    return by_type<T>(bdSpotrsBatched, bdDpotrsBatched)(handle, uplo, n, problem_.nrhs, each_a, n,
-                                                        workload_.x_pointers.data<T*>(), n, info_, batch);
+    return bd::by_scalar<T>(bdSpotrsBatched, bdDpotrsBatched, bdCpotrsBatched, bdZpotrsBatched)(
+        handle, uplo, n, problem_.nrhs, each_a, n, workload_.x_pointers.data<Element*>(), n, info_, batch);
   }
   if (variant_.strided) {
-    return by_type<T>(bdSsyevdStridedBatched, bdDsyevdStridedBatched)(
-        handle, eig_mode(problem_), uplo, n, a, n, stride, x, n, nullptr, 0, info_, batch);
+    return bd::by_scalar<T>(bdSsyevdStridedBatched, bdDsyevdStridedBatched, bdCheevdStridedBatched,
+                            bdZheevdStridedBatched)(handle, eig_mode(problem_), uplo, n, a, n, stride, w, n,
+                                                    nullptr, 0, info_, batch);
   }
-  return by_type<T>(bdSsyevdBatched, bdDsyevdBatched)(handle, eig_mode(problem_), uplo, n, each_a, n, x, n,
-                                                      nullptr, 0, info_, batch);
+  return bd::by_scalar<T>(bdSsyevdBatched, bdDsyevdBatched, bdCheevdBatched, bdZheevdBatched)(
+      handle, eig_mode(problem_), uplo, n, each_a, n, w, n, nullptr, 0, info_, batch);
 }
 
 void LibraryCall::require(bdStatus_t status) const {

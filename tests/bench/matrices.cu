@@ -70,7 +70,8 @@ void add_compensated(const Chunk& chunk, const double* left, const double* right
 
 Chunk chunk_at(const Workload& workload, unsigned first) {
   const Case& problem = workload.problem;
-  const size_t entries = std::max(workload.matrix_stride(), workload.x_stride());
+  const size_t entries =
+      problem.parts() * std::max(problem.parts() * workload.matrix_stride(), workload.x_stride());
   const size_t count = std::clamp<size_t>(kChunkEntries / entries, 1, problem.batch - first);
   const size_t operand = count * entries;
 
@@ -83,18 +84,25 @@ Chunk chunk_at(const Workload& workload, unsigned first) {
   }
   double* base = scratch.data<double>();
 
-  const auto part = [&](const Buffer& buffer, int64_t stride) {
-    const size_t offset = buffer.bytes() > 0 ? first * stride * workload.element_bytes() : 0;
-    return Numbers{buffer.data<char>() + offset, problem.is_double};
+  const auto parts = static_cast<unsigned>(problem.parts());
+  const auto matrices = [&](const Buffer& buffer) {
+    return Numbers{buffer.data<char>() + first * workload.matrix_stride() * workload.element_bytes(),
+                   problem.is_double(), parts == 2 ? 2U * problem.n : 0};
+  };
+  const auto vectors = [&](const Buffer& buffer) {
+    const size_t offset = buffer.bytes() > 0 ? first * workload.x_stride() * workload.x_element_bytes() : 0;
+    return Numbers{buffer.data<char>() + offset, problem.is_double(), 0,
+                   problem.routine == Routine::kSyevd && parts == 2};
   };
   return {first,
           static_cast<unsigned>(count),
-          static_cast<unsigned>(problem.n),
+          parts * problem.n,
           static_cast<unsigned>(problem.nrhs),
-          part(workload.a, workload.matrix_stride()),
-          part(workload.work, workload.matrix_stride()),
-          part(workload.b, workload.x_stride()),
-          part(workload.x, workload.x_stride()),
+          parts,
+          matrices(workload.a),
+          matrices(workload.work),
+          vectors(workload.b),
+          vectors(workload.x),
           base,
           base + (operands - 2) * operand,
           base + (operands - 1) * operand};

@@ -9,19 +9,42 @@
 namespace bench {
 
 /// Single- or double-precision numbers, read and written as double.
+///
+/// Complex data appear as the real problem of twice the order, in which an entry becomes the block
+/// [re -im; im re] and an eigenvalue comes twice, so that the code for real matrices serves both.
 struct Numbers {
   void* data;
   bool is_double;
+  unsigned embedded_order = 0;  ///< Twice the order, for complex matrices.
+  bool doubled = false;         ///< For their eigenvalues.
 
   __device__ double operator[](size_t at) const {
-    return is_double ? static_cast<const double*>(data)[at] : static_cast<const float*>(data)[at];
+    if (embedded_order == 0) return stored(doubled ? at / 2 : at);
+    const size_t column = at / embedded_order;
+    const size_t place = column / 2 * embedded_order + at % embedded_order;
+    if (column % 2 == 0) return stored(place);
+    return place % 2 == 0 ? -stored(place + 1) : stored(place - 1);
   }
+
+  /// A complex matrix takes its entries from the even columns, and keeps its diagonal real.
   __device__ void set(size_t at, double value) const {
+    if (embedded_order != 0) {
+      const size_t column = at / embedded_order;
+      const size_t row = at % embedded_order;
+      if (column % 2 == 1) return;
+      if (row == column % embedded_order + 1) value = 0;
+      at = column / 2 * embedded_order + row;
+    }
     if (is_double) {
       static_cast<double*>(data)[at] = value;
     } else {
       static_cast<float*>(data)[at] = static_cast<float>(value);
     }
+  }
+
+ private:
+  __device__ double stored(size_t at) const {
+    return is_double ? static_cast<const double*>(data)[at] : static_cast<const float*>(data)[at];
   }
 };
 
@@ -52,6 +75,7 @@ void for_each_entry(unsigned rows, unsigned columns, unsigned count, Body body) 
 /// Some matrices of a workload, with three scratch operands that hold n x max(n, nrhs) doubles for each.
 struct Chunk {
   unsigned first, count, n, nrhs;
+  unsigned parts;  ///< 2 if the matrices are complex, and n is twice their order.
   Numbers a, work, b, x;
   double *left, *right, *sum;
 };
@@ -80,6 +104,6 @@ enum class Product {
 void add_product(const Chunk& chunk, const double* left, const double* right, unsigned columns, Product kind,
                  bool compensated);
 
-inline double epsilon(const Case& problem) { return problem.is_double ? 0x1p-52 : 0x1p-23; }
+inline double epsilon(const Case& problem) { return problem.is_double() ? 0x1p-52 : 0x1p-23; }
 
 }  // namespace bench

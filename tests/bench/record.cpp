@@ -10,7 +10,7 @@ double residual_limit(const Case& problem, bool fast) {
   return problem.routine == Routine::kPotrs ? 20.0 * problem.n : 20;
 }
 
-bool relaxed(const Case& problem, bool fast) { return fast && !problem.is_double; }
+bool relaxed(const Case& problem, bool fast) { return fast && !problem.is_double(); }
 
 }  // namespace
 

@@ -30,7 +30,9 @@ std::string padded(std::string text, size_t width) {
 }
 
 std::string routine_label(const Case& problem) {
-  return std::string(problem.is_double ? "d" : "s") + name(problem.routine);
+  return name(problem.type) + std::string(is_complex(problem.type) && problem.routine == Routine::kSyevd
+                                              ? "heevd"
+                                              : name(problem.routine));
 }
 
 std::string shape_label(const Case& problem) {
@@ -140,7 +142,7 @@ Columns columns(const Record& record, const Machine& machine) {
   return {
       {"grid", problem.grid},
       {"routine", name(problem.routine)},
-      {"type", problem.is_double ? "d" : "s"},
+      {"type", name(problem.type)},
       {"batch", std::to_string(problem.batch)},
       {"n", std::to_string(problem.n)},
       {"spectrum", when(eigen, name(problem.spectrum))},

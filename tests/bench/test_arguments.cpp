@@ -27,7 +27,7 @@ void defaults() {
   const std::vector<Job> jobs = parse("potrf 4096x32 syevd 7x5:clustered").jobs;
   if (!expect_equal(jobs.size(), 2U, "jobs")) return;
   const Case& first = jobs[0].problem;
-  BD_EXPECT(first.routine == Routine::kPotrf && first.batch == 4096 && first.n == 32 && !first.is_double);
+  BD_EXPECT(first.routine == Routine::kPotrf && first.batch == 4096 && first.n == 32 && !first.is_double());
   BD_EXPECT(jobs[0].vendor && !jobs[0].once && jobs[0].variants.size() == 1);
   const Variant& variant = jobs[0].variants.at(0);
   BD_EXPECT(!variant.strided && !variant.upper && !variant.fast && !variant.portable &&
@@ -43,7 +43,7 @@ void cross_product() {
           "potrf 1x2 --type s,d --uplo l,u --math default,fast --form pointers,strided --plan block,all,auto")
           .jobs;
   if (!expect_equal(jobs.size(), 2U, "inputs")) return;
-  BD_EXPECT(!jobs[0].problem.is_double && jobs[1].problem.is_double && jobs[0].every_plan);
+  BD_EXPECT(!jobs[0].problem.is_double() && jobs[1].problem.is_double() && jobs[0].every_plan);
   expect_equal(jobs[0].variants.size(), 24U, "variants of three distinct plans");
   const Variant& last = jobs[0].variants.back();
   BD_EXPECT(last.upper && last.fast && last.strided && last.plan == "auto");
@@ -121,7 +121,10 @@ void grid_targets() {
             target_speedup(first("potrf 4096x32"), false) == 0);
   BD_EXPECT(target_us(first("potrf-small --type d"), false) == 0);
   BD_EXPECT(target_us(first("syevd-small --jobz n"), false) == 0);
-  BD_EXPECT(first("dpotrf").is_double && target_speedup(first("dpotrf"), false) == 2);
+  BD_EXPECT(first("dpotrf").is_double() && target_speedup(first("dpotrf"), false) == 2);
+  BD_EXPECT(first("zheevd").type == Scalar::complex128 && target_speedup(first("zheevd"), false) == 2);
+  BD_EXPECT(target_speedup(first("cpotrf --type c"), false) == 2 &&
+            target_speedup(first("cpotrf --type z"), false) == 0);
   BD_EXPECT(target_speedup(first("dpotrf --type s"), false) == 0);
 }
 

@@ -13,10 +13,10 @@ using namespace bd::test;
 
 constexpr int kBatch = 3;
 
-Workload solved(Routine routine, bool is_double, int n, Spectrum spectrum = Spectrum::kDense) {
+Workload solved(Routine routine, Scalar type, int n, Spectrum spectrum = Spectrum::kDense) {
   int devices = 0;
   if (cudaGetDeviceCount(&devices) != cudaSuccess || devices == 0) skip_test("there is no GPU");
-  Workload workload({"", routine, is_double, kBatch, n, spectrum});
+  Workload workload({"", routine, type, kBatch, n, spectrum});
   complete_input(workload, true);
   const LibraryCall call(workload, {});
   workload.restore();
@@ -43,10 +43,12 @@ std::string fault_with(const Workload& workload, const Buffer& buffer, T value) 
   return fault(workload.problem, false, accuracy);
 }
 
-template <class T>
+/// For a complex type, it spoils an imaginary part.
+template <class Element>
 void spoilt_results(int n) {
+  using T = bd::Real<Element>;
   for (const Routine routine : {Routine::kPotrf, Routine::kPotrs, Routine::kSyevd}) {
-    const Workload workload = solved(routine, sizeof(T) == sizeof(double), n);
+    const Workload workload = solved(routine, bd::kScalarOf<Element>, n);
     const Buffer& result = routine == Routine::kPotrs ? workload.x : workload.work;
     const T right = download<T>(result).back();
     expect_equal(fault_with(workload, result, right), "", name(routine), ": the verdict on the result");
@@ -66,7 +68,7 @@ void spoilt_results(int n) {
 /// Against the host's extended precision, which a sum in plain double precision would miss by far.
 template <class T>
 void cholesky_ratio(int n) {
-  const Workload workload = solved(Routine::kPotrf, sizeof(T) == sizeof(double), n);
+  const Workload workload = solved(Routine::kPotrf, bd::kScalarOf<T>, n);
   const std::vector<T> a = download<T>(workload.a);
   const std::vector<T> l = download<T>(workload.work);
   long double worst = 0;
@@ -93,11 +95,11 @@ void cholesky_ratio(int n) {
   expect(std::abs(found / worst - 1) < 0.01, "the ratio is ", found, ", not ", worst);
 }
 
-void spectra() {
+void spectra(Scalar type) {
   constexpr int kOrder = 32;
-  const auto expect_sizes = [](Spectrum spectrum, std::initializer_list<std::pair<int, double>> sizes,
-                               double tolerance) {
-    const Workload workload = solved(Routine::kSyevd, true, kOrder, spectrum);
+  const auto expect_sizes = [type](Spectrum spectrum, std::initializer_list<std::pair<int, double>> sizes,
+                                   double tolerance) {
+    const Workload workload = solved(Routine::kSyevd, type, kOrder, spectrum);
     std::vector<double> w = download<double>(workload.x);
     w.resize(kOrder);
     for (double& value : w) value = std::abs(value);
@@ -106,7 +108,8 @@ void spectra() {
       expect(std::abs(w[k] - size) <= tolerance, name(spectrum), ": size ", k, " is ", w[k], ", not ", size);
     }
     const std::vector<double> a = download<double>(workload.a);
-    expect(std::count(a.begin(), a.end(), 0.0) == 0, name(spectrum), " is not a full matrix");
+    const int real_diagonals = is_complex(type) ? kBatch * kOrder : 0;
+    expect(std::count(a.begin(), a.end(), 0.0) == real_diagonals, name(spectrum), " is not a full matrix");
   };
   expect_sizes(Spectrum::kEven, {{0, 0}, {10, 10 / 31.0}, {31, 1}}, 1e-13);
   expect_sizes(Spectrum::kGeometric, {{0, 0}, {30, std::exp2(-51 / 31.0)}, {31, 1}}, 1e-13);
@@ -117,10 +120,11 @@ void spectra() {
 
 const Registration registration([] {
   for (const int n : {20, 150}) {  // On both sides of the switch to cuBLAS.
-    add_typed_tests("checks/spoilt", text(n), [n](auto zero) { spoilt_results<decltype(zero)>(n); });
+    add_tests_of_all_types("checks/spoilt", text(n), [n](auto zero) { spoilt_results<decltype(zero)>(n); });
     add_typed_tests("checks/ratio", text(n), [n](auto zero) { cholesky_ratio<decltype(zero)>(n); });
   }
-  add_test("checks/spectra", spectra);
+  add_test("checks/spectra/d", [] { spectra(Scalar::real64); });
+  add_test("checks/spectra/z", [] { spectra(Scalar::complex128); });
 });
 
 }  // namespace

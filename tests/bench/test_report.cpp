@@ -10,7 +10,7 @@ namespace {
 using namespace bd::test;
 
 Record potrf_row(int batch, int n, double us, double vendor_us) {
-  const Case problem{"potrf-small", Routine::kPotrf, false, batch, n};
+  const Case problem{"potrf-small", Routine::kPotrf, Scalar::real32, batch, n};
   return {problem, {}, {us, 4, 25}, {0.02}, Baseline{"loop", {vendor_us}, {0.01}}};
 }
 
@@ -29,7 +29,7 @@ void verdicts() {
   BD_EXPECT(judge(false, {50, 0}) == "residual" && judge(true, {200, 0}) == "residual");
   BD_EXPECT(judge(false, {0, 50}) == "orthogonality" && judge(true, {0, 100}) == "orthogonality");
   BD_EXPECT(judge(false, {0, 0, -1, 0, false}) == "not ascending");
-  problem.is_double = true;  // Fast mode relaxes single precision only.
+  problem.type = Scalar::real64;  // Fast mode relaxes single precision only.
   BD_EXPECT(judge(true, {50, 0}) == "residual");
 }
 

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "by_type.hpp"
-
 namespace bench {
 namespace {
 
@@ -86,13 +84,20 @@ class Routes {
   }
 
  private:
-  static constexpr cudaDataType kType = by_type<T>(CUDA_R_32F, CUDA_R_64F);
+  using Element = decltype(bd::by_scalar<T>(float{}, double{}, cuComplex{}, cuDoubleComplex{}));
+  static constexpr cudaDataType kType = bd::by_scalar<T>(CUDA_R_32F, CUDA_R_64F, CUDA_C_32F, CUDA_C_64F);
+  static constexpr cudaDataType kRealType = sizeof(bd::Real<T>) == sizeof(float) ? CUDA_R_32F : CUDA_R_64F;
 
-  [[nodiscard]] T* a(int matrix) const {
-    return workload_->work.data<T>() + matrix * workload_->matrix_stride();
+  [[nodiscard]] Element* a(int matrix) const {
+    return workload_->work.data<Element>() + matrix * workload_->matrix_stride();
   }
-  [[nodiscard]] T* x(int matrix) const { return workload_->x.data<T>() + matrix * workload_->x_stride(); }
-  [[nodiscard]] T** each_a() const { return workload_->work_pointers.data<T*>(); }
+  [[nodiscard]] Element* x(int matrix) const {
+    return workload_->x.data<Element>() + matrix * workload_->x_stride();
+  }
+  [[nodiscard]] bd::Real<T>* w(int matrix) const {
+    return workload_->x.data<bd::Real<T>>() + matrix * workload_->x_stride();
+  }
+  [[nodiscard]] Element** each_a() const { return workload_->work_pointers.data<Element*>(); }
   [[nodiscard]] int* info(int matrix) const { return workload_->info.data<int>() + matrix; }
   [[nodiscard]] cusolverEigMode_t jobz() const {
     return workload_->problem.vectors ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
@@ -100,8 +105,9 @@ class Routes {
 
   [[nodiscard]] VendorCall potrf_batched() const {
     return [*this](int count) {
-      require(by_type<T>(cusolverDnSpotrfBatched, cusolverDnDpotrfBatched)(lane().handle, kLower, n_,
-                                                                           each_a(), n_, info(0), count));
+      require(
+          bd::by_scalar<T>(cusolverDnSpotrfBatched, cusolverDnDpotrfBatched, cusolverDnCpotrfBatched,
+                           cusolverDnZpotrfBatched)(lane().handle, kLower, n_, each_a(), n_, info(0), count));
     };
   }
 
@@ -135,8 +141,10 @@ class Routes {
 
   [[nodiscard]] VendorCall potrs_batched() const {
     return [*this](int count) {
-      require(by_type<T>(cusolverDnSpotrsBatched, cusolverDnDpotrsBatched)(
-          lane().handle, kLower, n_, 1, each_a(), n_, workload_->x_pointers.data<T*>(), n_, info(0), count));
+      require(bd::by_scalar<T>(cusolverDnSpotrsBatched, cusolverDnDpotrsBatched, cusolverDnCpotrsBatched,
+                               cusolverDnZpotrsBatched)(lane().handle, kLower, n_, 1, each_a(), n_,
+                                                        workload_->x_pointers.data<Element*>(), n_, info(0),
+                                                        count));
     };
   }
 
@@ -160,28 +168,30 @@ class Routes {
     for (;; part -= part / 2) {
       const cusolverStatus_t status =
           cusolverDnXsyevBatched_bufferSize(lane().handle, lane().params, jobz(), kLower, n_, kType, a(0), n_,
-                                            kType, x(0), kType, &device, &host, part);
+                                            kRealType, w(0), kType, &device, &host, part);
       if (part == 1) require(status);
       if (part == 1 || (status == CUSOLVER_STATUS_SUCCESS && device <= available / 2)) break;
     }
     return [*this, part, memory = make_scratch(device, host)](int count) {
       for (int first = 0; first < count; first += std::min(part, count - first)) {
         require(cusolverDnXsyevBatched(lane().handle, lane().params, jobz(), kLower, n_, kType, a(first), n_,
-                                       kType, x(first), kType, memory->device.data(), memory->device.bytes(),
-                                       memory->host.data(), memory->host.size(), info(first),
-                                       std::min(part, count - first)));
+                                       kRealType, w(first), kType, memory->device.data(),
+                                       memory->device.bytes(), memory->host.data(), memory->host.size(),
+                                       info(first), std::min(part, count - first)));
       }
     };
   }
 
   [[nodiscard]] VendorCall syevj_batched() const {
     int length = 0;
-    require(by_type<T>(cusolverDnSsyevjBatched_bufferSize, cusolverDnDsyevjBatched_bufferSize)(
-        lane().handle, jobz(), kLower, n_, a(0), n_, x(0), &length, lane().jacobi, batch_));
+    require(bd::by_scalar<T>(cusolverDnSsyevjBatched_bufferSize, cusolverDnDsyevjBatched_bufferSize,
+                             cusolverDnCheevjBatched_bufferSize, cusolverDnZheevjBatched_bufferSize)(
+        lane().handle, jobz(), kLower, n_, a(0), n_, w(0), &length, lane().jacobi, batch_));
     return [*this, length, memory = make_scratch(length * sizeof(T), 0)](int count) {
-      require(by_type<T>(cusolverDnSsyevjBatched, cusolverDnDsyevjBatched)(
-          lane().handle, jobz(), kLower, n_, a(0), n_, x(0), static_cast<T*>(memory->device.data()), length,
-          info(0), lane().jacobi, count));
+      require(bd::by_scalar<T>(cusolverDnSsyevjBatched, cusolverDnDsyevjBatched, cusolverDnCheevjBatched,
+                               cusolverDnZheevjBatched)(lane().handle, jobz(), kLower, n_, a(0), n_, w(0),
+                                                        static_cast<Element*>(memory->device.data()), length,
+                                                        info(0), lane().jacobi, count));
     };
   }
 
@@ -189,11 +199,11 @@ class Routes {
     size_t device = 0;
     size_t host = 0;
     require(cusolverDnXsyevd_bufferSize(lane().handle, lane().params, jobz(), kLower, n_, kType, a(0), n_,
-                                        kType, x(0), kType, &device, &host));
+                                        kRealType, w(0), kType, &device, &host));
     return [*this, memory = make_scratch(device, host)](int count) {
       for (int matrix = 0; matrix < count; ++matrix) {
         require(cusolverDnXsyevd(lane().handle, lane().params, jobz(), kLower, n_, kType, a(matrix), n_,
-                                 kType, x(matrix), kType, memory->device.data(), memory->device.bytes(),
+                                 kRealType, w(matrix), kType, memory->device.data(), memory->device.bytes(),
                                  memory->host.data(), memory->host.size(), info(matrix)));
       }
     };
@@ -207,7 +217,8 @@ class Routes {
 }  // namespace
 
 std::vector<VendorRoute> vendor_routes(const Workload& workload) {
-  return workload.problem.is_double ? Routes<double>(workload).list() : Routes<float>(workload).list();
+  return with_any_scalar(workload.problem.type,
+                         [&](auto zero) { return Routes<decltype(zero)>(workload).list(); });
 }
 
 std::string cusolver_version() {

@@ -60,10 +60,16 @@ __device__ double eigenvalue(Spectrum spectrum, unsigned matrix, unsigned k, uns
 
 __device__ unsigned lower_twin(Entry e, unsigned n) { return e.origin + max(e.i, e.j) + min(e.i, e.j) * n; }
 
+/// Entry (i, j) of a matrix with standard normal entries, or of the embedding of one with such parts.
+__device__ double normal_entry(const Chunk& c, unsigned matrix, unsigned i, unsigned j) {
+  if (j % c.parts == 0) return normal(random_bits(kEntry, matrix, i, j));
+  return (i % 2 == 0 ? -1 : 1) * normal(random_bits(kEntry, matrix, i ^ 1U, j - 1));
+}
+
 /// G G' / n + 0.01 I.
 void make_definite(const Chunk& c) {
   for_each_entry(c.n, c.n, c.count, [=] __device__(Entry e) {
-    c.left[e.at] = normal(random_bits(kEntry, c.first + e.matrix, e.i, e.j));
+    c.left[e.at] = normal_entry(c, c.first + e.matrix, e.i, e.j);
     c.sum[e.at] = 0;
   });
   add_product(c, c.left, c.left, c.n, Product::kSymmetric, false);
@@ -80,6 +86,7 @@ void make_right_hand_sides(const Chunk& c) {
 
 /// Leaves an orthogonal matrix in `right`. Each round pairs column j with column (r - j) mod n, for a random
 /// r, and rotates each pair by a random angle. A few times log n rounds spread every column over all rows.
+/// For a complex matrix, every other round has an imaginary sine.
 void make_orthogonal(const Chunk& c) {
   for_each_entry(c.n, c.n, c.count, [=] __device__(Entry e) { c.right[e.at] = e.i == e.j ? 1 : 0; });
   const unsigned rounds = 4 * (std::ilogb(c.n) + 1);
@@ -87,10 +94,16 @@ void make_orthogonal(const Chunk& c) {
     for_each_entry(c.n, c.n, c.count, [=] __device__(Entry e) {
       const unsigned matrix = c.first + e.matrix;
       const unsigned r = static_cast<unsigned>(random_bits(kPairing, matrix, round, 0) >> 33);
-      const unsigned partner = (r + c.n - e.j) % c.n;
-      if (partner <= e.j) return;
+      const unsigned order = c.n / c.parts;
+      const unsigned column = e.j / c.parts;
+      const unsigned twin = (r + order - column) % order;
+      if (twin <= column) return;
       double sine, cosine;
-      sincospi(2 * uniform(random_bits(kAngle, matrix, round, e.j)), &sine, &cosine);
+      sincospi(2 * uniform(random_bits(kAngle, matrix, round, column)), &sine, &cosine);
+      const unsigned part = e.j % c.parts;
+      const unsigned crossed = round % c.parts;
+      if (crossed * part == 1) sine = -sine;
+      const unsigned partner = twin * c.parts + (part ^ crossed);
       const unsigned other = e.origin + e.i + partner * c.n;
       const double x = c.right[e.at];
       const double y = c.right[other];
@@ -105,7 +118,8 @@ void make_symmetric(const Chunk& c, Spectrum asked, double eps) {
     make_orthogonal(c);
     for_each_entry(c.n, c.n, c.count, [=] __device__(Entry e) {
       const unsigned matrix = c.first + e.matrix;
-      c.left[e.at] = c.right[e.at] * eigenvalue(spectrum_of(asked, matrix), matrix, e.j, c.n, eps);
+      c.left[e.at] =
+          c.right[e.at] * eigenvalue(spectrum_of(asked, matrix), matrix, e.j / c.parts, c.n / c.parts, eps);
       c.sum[e.at] = 0;
     });
     add_product(c, c.left, c.right, c.n, Product::kSymmetric, false);
@@ -115,8 +129,8 @@ void make_symmetric(const Chunk& c, Spectrum asked, double eps) {
     const Spectrum spectrum = spectrum_of(asked, matrix);
     if (is_scaled_normal(spectrum)) {
       const double decades = spectrum == Spectrum::kDense ? 1 : 2;
-      const double scale = exp10(-decades * fraction(e.i + e.j, c.n));
-      c.a.set(e.at, scale * normal(random_bits(kEntry, matrix, max(e.i, e.j), min(e.i, e.j))));
+      const double scale = exp10(-decades * fraction(e.i / c.parts + e.j / c.parts, c.n / c.parts));
+      c.a.set(e.at, scale * normal_entry(c, matrix, max(e.i, e.j), min(e.i, e.j)));
     } else {
       c.a.set(e.at, c.sum[lower_twin(e, c.n)]);
     }
@@ -145,12 +159,14 @@ Workload::Workload(const Case& given) : problem(given) {
   if (static_cast<double>(problem.batch) * std::max(matrix_stride(), x_stride()) > 0x1p56) {
     throw std::runtime_error("the batch is too large for any memory");
   }
+  if (problem.parts() * problem.n > kLargestOrder)
+    throw std::runtime_error("the order is too large for the checks");
   const size_t each = problem.batch * element_bytes();
   a = Buffer(each * matrix_stride());
   work = Buffer(a.bytes());
   work_pointers = pointers_into(work, problem.batch);
   info = Buffer(sizeof(int) * (solves ? 1 : problem.batch));
-  if (problem.routine != Routine::kPotrf) x = Buffer(each * x_stride());
+  if (problem.routine != Routine::kPotrf) x = Buffer(problem.batch * x_element_bytes() * x_stride());
   if (solves || !problem.vectors) b = Buffer(x.bytes());
   if (solves) x_pointers = pointers_into(x, problem.batch);
 

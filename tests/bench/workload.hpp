@@ -13,7 +13,10 @@ struct Workload {
   /// Enqueues a copy of the input over what the last call left, and spoils the outputs.
   void restore() const;
 
-  [[nodiscard]] size_t element_bytes() const { return problem.is_double ? sizeof(double) : sizeof(float); }
+  [[nodiscard]] size_t element_bytes() const { return size_of(problem.type); }
+  [[nodiscard]] size_t x_element_bytes() const {
+    return size_of(problem.routine == Routine::kSyevd ? real_type(problem.type) : problem.type);
+  }
   [[nodiscard]] int64_t matrix_stride() const { return int64_t{problem.n} * problem.n; }
   [[nodiscard]] int64_t x_stride() const { return int64_t{problem.n} * problem.nrhs; }
 
