@@ -1,30 +1,16 @@
 /* Many small Gaussian-process models at once: factor each covariance K, solve K x = y for its weights, and
  * diagonalise it. The same code runs on the GPU and on the host. */
-#include <bdsolve.h>
 #include <float.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/time.h>
+
+#include "example.h"
 
 enum { N = 32, BATCH = 4096, LOWER = BD_FILL_MODE_LOWER };
 
 /* m[b][j][i] is row i, column j of matrix b. */
 static float K[BATCH][N][N], y[BATCH][N], L[BATCH][N][N], x[BATCH][N], Q[BATCH][N][N], w[BATCH][N];
 static int info[BATCH];
-static bdHandle_t handle;
-
-static void check(bdStatus_t status) {
-  if (status == BD_STATUS_SUCCESS) return;
-  fprintf(stderr, "%s: %s\n", bdGetStatusString(status), bdGetLastErrorMessage(handle));
-  exit(1);
-}
-
-static void* allocate(size_t bytes) {
-  void* pointer = NULL;
-  check(bdMalloc(handle, &pointer, bytes));
-  return pointer;
-}
 
 /* Milliseconds, once the handle's work is done. */
 static double now(void) {
