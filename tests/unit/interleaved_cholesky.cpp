@@ -54,8 +54,8 @@ void check_instruction_set(host::Simd simd) {
 
 const Registration registration([] {
   for (const host::Simd simd : {host::Simd::portable, host::Simd::avx2, host::Simd::avx512}) {
-    add_typed_tests("host/interleaved", name_of(simd),
-                    [=](auto zero) { check_instruction_set<decltype(zero)>(simd); });
+    add_tests_of_all_types("host/interleaved", name_of(simd),
+                           [=](auto zero) { check_instruction_set<decltype(zero)>(simd); });
   }
 });
 
