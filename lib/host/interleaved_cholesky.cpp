@@ -54,8 +54,9 @@ struct Moves {
   }
 
   static constexpr int kMostRuns = kParts * kMostEntries / kRun + kLargestInterleaved;
-  std::array<Move<kRun>, kMostRuns> runs;
-  std::array<Move<1>, row_start(kRun - 1)> singles;
+  // As std::array, these draw a false warning about bounds from GCC 12.
+  Move<kRun> runs[kMostRuns];
+  Move<1> singles[row_start(kRun - 1)];
   int run_count = 0;
   int single_count = 0;
 };
