@@ -20,6 +20,12 @@ int draw_order(Random& random) {
   return lot < 997 ? random.between(301, 700) : random.between(701, 1300);
 }
 
+/// Those with kernels of their own get three draws in four.
+Routine draw_routine(Random& random) {
+  if (random.one_in(4)) return kComposedRoutines.at(random.below(kComposedRoutines.size()));
+  return kRoutines.at(random.below(kRoutines.size()));
+}
+
 int log_uniform(int most, Random& random) { return static_cast<int>(std::pow(most + 1, random.uniform())); }
 
 Layout draw_layout(int n, Random& random) {
@@ -37,7 +43,7 @@ Recipes menu(const Task& task, int n, const Precision& precision) {
   const bool eigen = is_eigen(task.routine);
   Recipes recipes = eigen ? benchmark_spectra(n, precision)
                           : Recipes(4, {"covariance", [n](Random& random) { return covariance(n, random); }});
-  if (task.mode == BD_MATH_FAST) return recipes;
+  if (task.mode == BD_MATH_FAST || is_composed(task.routine)) return recipes;
   const auto add = [&](const Recipes& more) { recipes.insert(recipes.end(), more.begin(), more.end()); };
   add(eigen ? lapack_symmetric_types(n, precision) : lapack_definite_types(n, precision));
   if (task.routine != Routine::potrs)
@@ -55,17 +61,21 @@ std::shared_ptr<Sample<T>> draw_sample(const Recipes& recipes, Routine routine, 
   auto made = cook<T>(recipe, random);
   if (made->failing_pivot != 0 || !random.one_in(6)) return made;
   const int row = random.below(made->a.rows);
-  if (routine == Routine::potrf && random.one_in(2)) return spoiled(*made, row, row, -recipe.scale);
+  if (signature_of(routine).base == Routine::potrf && random.one_in(2))
+    return spoiled(*made, row, row, -recipe.scale);
   return spoiled(*made, row, random.below(row + 1),
                  random.one_in(2) ? std::nan("") : random.sign() * HUGE_VAL);
 }
 
 template <class T>
 void run_draw(Routine routine, uint64_t draw, Random& random) {
-  const int n = draw_order(random);
+  // The checks of a composed routine take O(n^3).
+  const int n = (draw_order(random) - 1) % (is_composed(routine) ? 300 : INT_MAX) + 1;
   Task task{routine, random.one_in(4) ? BD_MATH_FAST : BD_MATH_DEFAULT};
-  if (routine == Routine::syevd && random.one_in(4)) task.modes.jobz = BD_EIG_MODE_NOVECTOR;
-  if (routine == Routine::potrs) task.modes.nrhs = log_uniform(150, random);
+  if (has_jobz(routine) && random.one_in(4)) task.modes.jobz = BD_EIG_MODE_NOVECTOR;
+  if (signature_of(routine).has_nrhs) task.modes.nrhs = log_uniform(150, random);
+  task.modes.trans = random.below(3);
+  task.modes.itype = random.between(1, 3);
   const int elements = on_cuda() && !options().small ? 600'000 : 40'000;
   const int batch = log_uniform(std::clamp(elements / (n * std::max(n, task.modes.nrhs)), 2, 5000), random);
 
@@ -87,7 +97,7 @@ void run_draws(Routine routine, int part, int parts) {
   bool any = false;
   for (uint64_t draw = first; draw - first < count; ++draw) {
     Random random(draw);
-    if (kRoutines.at(random.below(kRoutines.size())) != routine) continue;
+    if (draw_routine(random) != routine) continue;
     if (kScalars.at(random.below(kScalars.size())) != kScalarOf<T>) continue;
     if (static_cast<int>(draw % parts) != part) continue;
     run_draw<T>(routine, draw, random);
@@ -97,8 +107,8 @@ void run_draws(Routine routine, int part, int parts) {
 }
 
 const Registration registration([] {
-  for (const Routine routine : kRoutines) {
-    const int parts = !on_cuda() ? 1 : (routine == Routine::syevd ? 7 : 3);
+  for (const Routine routine : kAllRoutines) {
+    const int parts = !on_cuda() || is_composed(routine) ? 1 : (routine == Routine::syevd ? 4 : 2);
     for (int part = 0; part < parts; ++part) {
       add_tests_of_all_types(name_of(routine) + "/random", text(part),
                              [=](auto zero) { run_draws<decltype(zero)>(routine, part, parts); });

@@ -82,16 +82,20 @@ std::string ComposedAccuracy::of_generalized_vectors(int itype, const Dense& a, 
          below("normalisation", departure / (n * eps), std::clamp(128.0 / n, 8.0, 50.0), 100);
 }
 
-/// An error in A of n eps norm(A) moves the result by that much times the power's steepest slope.
+/// An error in A of n eps norm(A) moves the result by that much times the power's steepest slope, within
+/// that distance of an eigenvalue.
 std::string ComposedAccuracy::of_power(const Dense& a, const Power& power, const Dense& result) const {
   if (result.entries != transposed(result).entries) return "The result is not exactly Hermitian. ";
   Dense q = a;
   Dense w = Lapack<double>::diagonalise(q, true);
+  const double doubt = n * eps * one_norm(a);
   double slope = 0;
   for (double& value : w.entries) {
-    const double base = std::max(value + power.shift, power.floor);
-    slope = std::max(slope, std::abs(power.exponent * std::pow(base, power.exponent - 1)));
-    value = std::pow(base, power.exponent);
+    const auto base = [&](double error) { return std::max(value + error + power.shift, power.floor); };
+    for (const double error : {-doubt, doubt}) {
+      slope = std::max(slope, std::abs(power.exponent * std::pow(base(error), power.exponent - 1)));
+    }
+    value = std::pow(base(0), power.exponent);
   }
   const Dense reference = product(columns_times(q, w), transposed(q));
   const double scale = one_norm(reference) + slope * one_norm(a);
