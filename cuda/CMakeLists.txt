@@ -12,3 +12,5 @@ endif()
 
 add_subdirectory(cholesky)
 add_subdirectory(eigen)
+add_subdirectory(solve)
+add_subdirectory(steps)

@@ -9,6 +9,8 @@
 #include "runtime/check.hpp"
 #include "runtime/device.hpp"
 #include "runtime/pool.hpp"
+#include "solve/dispatch.hpp"
+#include "steps/steps.hpp"
 
 namespace bd::cuda {
 namespace {
@@ -29,6 +31,10 @@ class Planner {
 
   [[nodiscard]] const Plan& choose(const Shape& shape, const DeviceFacts& device) const {
     return choose_plan(table_, shape, device, forced_);
+  }
+
+  [[nodiscard]] const Plan& choose(const PotrsProblem& problem, const DeviceFacts& device) const {
+    return choose_plan(table_, tuning_shape(problem), device, forced_, problem.nrhs);
   }
 
  private:
@@ -91,7 +97,31 @@ class CudaBackend final : public Backend {
     run_by(syevd_, entry, problem, settings, eigen_);
   }
 
+  void with_workspace(const char* entry, size_t bytes, const CallSettings& settings,
+                      const std::function<void(void*)>& body) override {
+    const ProfilerRange range(entry);
+    const DeviceScope scope(device_);
+    const WorkspaceLease lease(settings.workspace, bytes, pool_, settings.stream);
+    body(lease.memory());
+  }
+
+  void run(const TransferStep& step, const CallSettings& settings) override {
+    enqueue(step, queue(settings));
+  }
+  void run(const ProductStep& step, const CallSettings& settings) override { enqueue(step, queue(settings)); }
+  void run(const ScanStep& step, const CallSettings& settings) override { enqueue(step, queue(settings)); }
+
+  bool run_fused(const char* /*entry*/, const PosvProblem& problem, const CallSettings& settings) override {
+    if (!is_fused(problem)) return false;
+    posv_lanes(problem, queue(settings));
+    return true;
+  }
+
  private:
+  [[nodiscard]] Queue queue(const CallSettings& settings, void* workspace = nullptr) const {
+    return {settings.stream, facts_, settings.math == BD_MATH_FAST, workspace};
+  }
+
   template <class Problem>
   [[nodiscard]] Route route_by(const Planner& planner, const Problem& problem) const {
     const Plan& plan = planner.choose(problem, facts_);
@@ -106,8 +136,7 @@ class CudaBackend final : public Backend {
     const Plan& plan = planner.choose(problem, facts_);
     const WorkspaceLease lease(settings.workspace, workspace_bytes(plan, problem, facts_), pool_,
                                settings.stream);
-    enqueue(plan, problem, Queue{settings.stream, facts_, settings.math == BD_MATH_FAST, lease.memory()},
-            state...);
+    enqueue(plan, problem, queue(settings, lease.memory()), state...);
   }
 
   int device_;

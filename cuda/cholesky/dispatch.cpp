@@ -17,13 +17,4 @@ void enqueue(const Plan& plan, const PotrfProblem& problem, const Queue& queue) 
   }
 }
 
-void enqueue(const Plan& plan, const PotrsProblem& problem, const Queue& queue) {
-  switch (static_cast<PotrsFamily>(plan.family)) {
-    case kPotrsThread:
-      return potrs_thread(problem, queue);
-    case kPotrsBlock:
-      return potrs_block(problem, queue);
-  }
-}
-
 }  // namespace bd::cuda

@@ -7,6 +7,5 @@
 namespace bd::cuda {
 
 void enqueue(const Plan& plan, const PotrfProblem& problem, const Queue& queue);
-void enqueue(const Plan& plan, const PotrsProblem& problem, const Queue& queue);
 
 }  // namespace bd::cuda

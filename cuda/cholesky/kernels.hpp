@@ -11,7 +11,4 @@ void potrf_lanes(const PotrfProblem& problem, const Queue& queue);
 void potrf_block(const PotrfProblem& problem, int warps, const Queue& queue);
 void potrf_tiles(const PotrfProblem& problem, int panel_tiles, const Queue& queue);
 
-void potrs_thread(const PotrsProblem& problem, const Queue& queue);
-void potrs_block(const PotrsProblem& problem, const Queue& queue);
-
 }  // namespace bd::cuda

@@ -54,30 +54,11 @@ const PlanTable& potrf_plans() {
   return table;
 }
 
-const PlanTable& potrs_plans() {
-  static const PlanTable table{"potrs",
-                               {
-                                   {"thread", kPotrsThread, 0, fits_thread},
-                                   {"block", kPotrsBlock, 0, fits_anything},
-                               },
-                               {
-                                   {S, 8, kAny, "thread"},
-                                   {S, kAny, kAny, "block"},
-                                   {D, 8, kAny, "thread"},
-                                   {D, kAny, kAny, "block"},
-                               }};
-  return table;
-}
-
 size_t workspace_bytes(const Plan& plan, const PotrfProblem& problem, const DeviceFacts& /*device*/) {
   if (plan.family != kPotrfTiles) return 0;
   Arena counter;
   lay_out_tiles(counter, problem);
   return counter.bytes();
-}
-
-size_t workspace_bytes(const Plan& /*plan*/, const PotrsProblem& /*problem*/, const DeviceFacts& /*device*/) {
-  return 0;
 }
 
 }  // namespace bd::cuda

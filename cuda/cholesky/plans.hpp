@@ -6,7 +6,6 @@
 namespace bd::cuda {
 
 enum PotrfFamily { kPotrfThread, kPotrfLanes, kPotrfBlock, kPotrfTiles };
-enum PotrsFamily { kPotrsThread, kPotrsBlock };
 
 constexpr int kThreadMaxOrder = 8;
 
@@ -14,6 +13,5 @@ constexpr int kThreadMaxOrder = 8;
 constexpr int lanes_max_order(size_t scalar_bytes) { return scalar_bytes <= 4 ? 48 : 32; }
 
 size_t workspace_bytes(const Plan& plan, const PotrfProblem& problem, const DeviceFacts& device);
-size_t workspace_bytes(const Plan& plan, const PotrsProblem& problem, const DeviceFacts& device);
 
 }  // namespace bd::cuda

@@ -46,7 +46,8 @@ __device__ __forceinline__ void for_each_element(T* blocks, T* matrix, int ld, i
 
 template <class T, int kWarps>
 __global__ void __launch_bounds__(kWarps* kWarpSize)
-    potrf_block_kernel(Batch<T> a, int n, bool upper, int* info) {
+    potrf_block_kernel(Batch<T> a, int n, bool upper, int* info, Skip skip) {
+  if (skip(blockIdx.x)) return;
   T* const blocks = held_in_register(dynamic_shared<T>());
   T* const matrix = a[blockIdx.x];
   const auto transfer = [&](auto move) {
@@ -71,7 +72,7 @@ void potrf_block(const PotrfProblem& problem, int warps, const Queue& queue) {
       const Grid grid{unsigned(problem.batch), kWarps * kWarpSize,
                       block_triangle_elements(problem.n) * sizeof(T)};
       launch(potrf_block_kernel<T, kWarps>, grid, queue.stream, problem.a.as<T>(), problem.n, problem.upper(),
-             problem.info);
+             problem.info, problem.skip);
     });
   });
 }

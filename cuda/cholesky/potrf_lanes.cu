@@ -34,7 +34,7 @@ struct LaneRows {
   T* scratch;
   int lda;
 
-  int n;  ///< 0 for a group past the end of the batch.
+  int n;  ///< 0 for a group that is skipped or past the end of the batch.
   int lane;
 
   /// Calls `move(held, address)` on the stored elements of one block column. For the upper triangle, `held`
@@ -131,11 +131,12 @@ constexpr int kResidentBlocks = std::clamp<int>(65536 / kThreads / (sizeof(T) * 
 
 template <class T, int kSlots, bool kUpper>
 __global__ void __launch_bounds__(kThreads, kResidentBlocks<T, kSlots>)
-    potrf_lanes_kernel(Batch<T> a, int n, int* info, int batch) {
+    potrf_lanes_kernel(Batch<T> a, int n, int* info, int batch, Skip skip) {
   __shared__ __align__(16) T scratch[kMatricesPerBlock][kScratch];
   const int group = threadIdx.x / kLanes;
   const int64_t matrix = int64_t{blockIdx.x} * kMatricesPerBlock + group;
-  const bool live = matrix < batch;
+  const bool live = matrix < batch && !skip(matrix);
+  if (!__any_sync(kAllLanes, live)) return;
   LaneRows<T, kSlots, kUpper> rows{
       {},           live ? a[matrix] : nullptr,  held_in_register(scratch[group]), a.ld,
       live ? n : 0, afresh(threadIdx.x % kLanes)};
@@ -164,7 +165,7 @@ void potrf_lanes(const PotrfProblem& problem, const Queue& queue) {
       launch(problem.upper() ? potrf_lanes_kernel<T, slots.value, true>
                              : potrf_lanes_kernel<T, slots.value, false>,
              {ceil_div<unsigned>(problem.batch, kMatricesPerBlock), kThreads}, queue.stream,
-             problem.a.as<T>(), problem.n, problem.info, problem.batch);
+             problem.a.as<T>(), problem.n, problem.info, problem.batch, problem.skip);
     });
   });
 }

@@ -15,14 +15,16 @@ constexpr int kThreads = kWarps * kWarpSize;
 
 template <class T, int N>
 __global__ void __launch_bounds__(kThreads)
-    potrf_thread_kernel(Batch<T> a, bool upper, int* info, int batch) {
+    potrf_thread_kernel(Batch<T> a, bool upper, int* info, int batch, Skip skip) {
   __shared__ WarpStage<T, N> stages[kWarps];
   WarpStage<T, N>& stage = stages[warp_index()];
   const int64_t matrix = int64_t{blockIdx.x} * kThreads + threadIdx.x;
-  stage.bind(a, matrix - lane_index(), batch);
+  const bool live = matrix < batch && !skip(matrix);
+  if (!__any_sync(kAllLanes, live)) return;
+  stage.bind(a, matrix - lane_index(), live ? batch : 0);
   stage.load(triangle(upper), a.ld);
 
-  if (matrix < batch) {
+  if (live) {
     RegisterFactor<T, N> factor;
     const auto for_each_element = [&](auto move) {
 #pragma unroll
@@ -46,7 +48,7 @@ void potrf_thread(const PotrfProblem& problem, const Queue& queue) {
     using T = decltype(zero);
     with_constant<1, kThreadMaxOrder>(problem.n, [&](auto n) {
       launch(potrf_thread_kernel<T, n.value>, {ceil_div<unsigned>(problem.batch, kThreads), kThreads},
-             queue.stream, problem.a.as<T>(), problem.upper(), problem.info, problem.batch);
+             queue.stream, problem.a.as<T>(), problem.upper(), problem.info, problem.batch, problem.skip);
     });
   });
 }

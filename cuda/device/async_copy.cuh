@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "core/complex.hpp"
+
 namespace bd::cuda {
 
 __device__ __forceinline__ uint32_t shared_address(const void* pointer) {
@@ -15,6 +17,13 @@ __device__ __forceinline__ void copy_async(T* shared, const T* global, bool want
   asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(shared_address(shared)), "l"(global),
                "n"(sizeof(T)), "r"(wanted ? int{sizeof(T)} : 0)
                : "memory");
+}
+
+/// A complex number may be aligned only as its parts are.
+template <class R>
+__device__ __forceinline__ void copy_async(Complex<R>* shared, const Complex<R>* global, bool wanted = true) {
+  copy_async(&shared->re, &global->re, wanted);
+  copy_async(&shared->im, &global->im, wanted);
 }
 
 /// Starts the copy of 16 aligned bytes from L2, so it sees what other blocks have published.

@@ -1,6 +1,8 @@
 // A thread's place in its warp and block, and the block's dynamic shared memory.
 #pragma once
 
+#include "core/scalar.hpp"
+
 namespace bd::cuda {
 
 constexpr int kWarpSize = 32;
@@ -10,6 +12,16 @@ __device__ __forceinline__ int lane_index() { return threadIdx.x % kWarpSize; }
 
 /// Passed through a shuffle so that the compiler knows it to be the same in every lane.
 __device__ __forceinline__ int warp_index() { return __shfl_sync(kAllLanes, threadIdx.x / kWarpSize, 0); }
+
+/// The value of lane `source` in each group of `width` lanes; the whole warp calls it.
+template <class T>
+__device__ __forceinline__ T from_lane(T value, int source, int width = kWarpSize) {
+  if constexpr (kIsComplex<T>) {
+    return {from_lane(value.re, source, width), from_lane(value.im, source, width)};
+  } else {
+    return __shfl_sync(kAllLanes, value, source, width);
+  }
+}
 
 /// The same value, passed through a shuffle so that the compiler forgets where it came from; the whole warp
 /// calls it. The result stays in a register instead of being recomputed, and what is derived from it is

@@ -49,7 +49,7 @@ const Plan* forced_plan(const PlanTable& table, const std::string& request) {
 }
 
 const Plan& choose_plan(const PlanTable& table, const Shape& shape, const DeviceFacts& device,
-                        const Plan* forced) {
+                        const Plan* forced, int sides) {
   if (forced != nullptr) {
     if (forced->fits(shape, device)) return *forced;
     throw Error(BD_STATUS_NOT_SUPPORTED, std::string("BDSOLVE_PLAN forces ") + table.routine + "=" +
@@ -57,7 +57,7 @@ const Plan& choose_plan(const PlanTable& table, const Shape& shape, const Device
                                              std::to_string(shape.n) + " in this precision on this device");
   }
   for (const TuningRow& row : table.rows) {
-    if (!covers(row, shape, device)) continue;
+    if (!covers(row, shape, device) || sides > row.max_sides) continue;
     const Plan& plan = find_plan(table, row.plan);
     if (plan.fits(shape, device)) return plan;
   }

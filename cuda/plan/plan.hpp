@@ -27,6 +27,7 @@ struct TuningRow {
   int max_n;
   int max_batch;  ///< On kTunedMultiprocessors; it grows with the size of the device.
   const char* plan;
+  int max_sides = kAny;  ///< Right-hand sides, for the solves.
 };
 
 constexpr int kTunedMultiprocessors = 132;
@@ -47,6 +48,6 @@ const Plan* forced_plan(const PlanTable& table, const std::string& request);
 
 /// Throws NOT_SUPPORTED if a forced plan does not fit.
 const Plan& choose_plan(const PlanTable& table, const Shape& shape, const DeviceFacts& device,
-                        const Plan* forced = nullptr);
+                        const Plan* forced = nullptr, int sides = 1);
 
 }  // namespace bd::cuda

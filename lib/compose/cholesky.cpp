@@ -37,7 +37,8 @@ void compose(const TrtrsProblem& problem, Composer& composer) {
   if (conjugated) composer.run(conjugation);
 }
 
-/// inverse(L)' inverse(L), as LAPACK has it. Solving A X = I would leave an X whose triangles disagree.
+/// V V' with L' V = I, which is the side on which LAPACK's inverse of L has a small residual. Solving A X = I
+/// would leave an X whose triangles disagree.
 void compose(const PotriProblem& problem, Composer& composer) {
   const Shape& shape = composer.shape();
   const int n = shape.n;
@@ -47,8 +48,8 @@ void compose(const PotriProblem& problem, Composer& composer) {
   const Operand inverse = composer.take_matrices();
   composer.run(ScanStep{shape, FindZeroPivot{diagonals_of(a, shape), info}});
   composer.run(TransferStep{shape, n, {View::identity}, root});
-  composer.run(PotrsProblem{shape, problem.uplo, n, a, root, nullptr, {info}, Sweeps::forward});
-  composer.run(ProductStep{shape, ProductForm::adjoint_left, root, root, inverse});
+  composer.run(PotrsProblem{shape, problem.uplo, n, a, root, nullptr, {info}, Sweeps::backward, true});
+  composer.run(ProductStep{shape, ProductForm::adjoint_right, root, root, inverse, Terms::from_row});
   composer.run(TransferStep{shape, n, {View::hermitian, inverse}, a, triangle_of(problem.uplo), {info}});
 }
 

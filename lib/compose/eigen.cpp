@@ -28,15 +28,15 @@ void compose(const SygvdProblem& problem, Composer& composer) {
   } else {
     composer.run(TransferStep{shape, n, {View::hermitian, a, problem.uplo}, standard});
     composer.run(TransferStep{shape, n, {View::factor, b, problem.uplo}, l});
-    composer.run(ProductStep{shape, ProductForm::plain, standard, l, half});
-    composer.run(ProductStep{shape, ProductForm::adjoint_left, l, half, standard});
+    composer.run(ProductStep{shape, ProductForm::plain, standard, l, half, Terms::from_column});
+    composer.run(ProductStep{shape, ProductForm::adjoint_left, l, half, standard, Terms::from_row});
   }
   composer.run(SyevdProblem{shape, problem.jobz, BD_FILL_MODE_LOWER, standard, w, info});
   composer.run(ScanStep{shape, ReportIndefinite{pivots, {const_cast<void*>(w.data), w.stride}, info}});
 
   if (problem.jobz == BD_EIG_MODE_NOVECTOR) return;
   if (problem.itype == 3) {
-    composer.run(ProductStep{shape, ProductForm::plain, l, standard, a});
+    composer.run(ProductStep{shape, ProductForm::plain, l, standard, a, Terms::to_row});
   } else {
     solve(Sweeps::backward, standard);
     composer.run(TransferStep{shape, n, {View::plain, standard}, a});

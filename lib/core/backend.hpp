@@ -50,23 +50,18 @@ class Backend {
 
   /// Calls `body` with `bytes` of workspace: the settings' if they lend one, else the back end's own. The
   /// steps below are only run from inside it.
-  virtual void with_workspace(const char* /*entry*/, size_t /*bytes*/, const CallSettings& /*settings*/,
-                              const std::function<void(void*)>& /*body*/) {
-    refuse();
-  }
+  virtual void with_workspace(const char* entry, size_t bytes, const CallSettings& settings,
+                              const std::function<void(void*)>& body) = 0;
 
-  virtual void run(const TransferStep& /*step*/, const CallSettings& /*settings*/) { refuse(); }
-  virtual void run(const ProductStep& /*step*/, const CallSettings& /*settings*/) { refuse(); }
-  virtual void run(const ScanStep& /*step*/, const CallSettings& /*settings*/) { refuse(); }
+  virtual void run(const TransferStep& step, const CallSettings& settings) = 0;
+  virtual void run(const ProductStep& step, const CallSettings& settings) = 0;
+  virtual void run(const ScanStep& step, const CallSettings& settings) = 0;
 
   /// Factors and solves in one launch, with no workspace, or declines by returning false.
   virtual bool run_fused(const char* /*entry*/, const PosvProblem& /*problem*/,
                          const CallSettings& /*settings*/) {
     return false;
   }
-
- private:
-  static void refuse() { throw Error(BD_STATUS_NOT_SUPPORTED, "this back end does not have this routine"); }
 };
 
 std::unique_ptr<Backend> make_host_backend();

@@ -16,6 +16,13 @@ struct Shape {
   [[nodiscard]] int info_count() const { return batch; }
 };
 
+/// A part of a matrix.
+enum class Extent { all, lower, upper };
+
+constexpr Extent triangle_of(bdFillMode_t uplo) {
+  return uplo == BD_FILL_MODE_UPPER ? Extent::upper : Extent::lower;
+}
+
 /// Picks the matrices that a step leaves alone: those whose flag, in the back end's memory, is not 0.
 struct Skip {
   const int* flags = nullptr;
@@ -48,6 +55,7 @@ struct PotrsProblem : Shape {
   int* info = nullptr;
   Skip skip{};
   Sweeps sweeps = Sweeps::both;
+  bool upper_sides = false;  ///< B is zero below its diagonal, where a backward sweep has nothing to do.
 
   [[nodiscard]] bool upper() const { return uplo == BD_FILL_MODE_UPPER; }
   [[nodiscard]] bool empty() const { return n == 0 || nrhs == 0 || batch == 0; }

@@ -11,13 +11,18 @@ enum class ProductForm {
   adjoint_right,  ///< left right'
 };
 
+/// The terms k of entry (i, j) that are not zero because an operand is triangular: all, k >= i, k >= j, or
+/// k <= i. The zeros are stored, so a back end may sum more.
+enum class Terms { all, from_row, from_column, to_row };
+
 /// All three operands are strided, and `out` overlaps neither of the others. It is written without being
-/// read. A NaN in an operand must reach the result, even against a zero.
+/// read. A NaN in an operand must reach the result, even against a zero, in the terms that count.
 struct ProductStep : Shape {
   ProductForm form;
   Operand left;
   Operand right;
   Operand out;
+  Terms terms = Terms::all;
 
   /// Both forms with an adjoint make Hermitian matrices, so what lies above the diagonal need not be
   /// computed.

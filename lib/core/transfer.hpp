@@ -21,12 +21,6 @@ struct Source {
   bdFillMode_t uplo = BD_FILL_MODE_LOWER;  ///< For the views of a triangle.
 };
 
-enum class Extent { all, lower, upper };
-
-constexpr Extent triangle_of(bdFillMode_t uplo) {
-  return uplo == BD_FILL_MODE_UPPER ? Extent::upper : Extent::lower;
-}
-
 /// to := (source + shift I) diag(weights), on n x columns matrices. It works in place for the plain and
 /// conjugate views.
 struct TransferStep : Shape {
@@ -53,12 +47,17 @@ class Transfer {
   }
 
   /// For a matrix that is not skipped, and a row from first_row() up to end_row().
-  BD_HOST_DEVICE void operator()(int64_t matrix, int i, int j) const {
+  [[nodiscard]] BD_HOST_DEVICE T value(int64_t matrix, int i, int j) const {
     T value = seen(matrix, i, j);
     if (i == j && step_.shift != 0) value += static_cast<Real<T>>(step_.shift);
     if (step_.weights != nullptr)
       value *= static_cast<const Real<T>*>(step_.weights)[matrix * step_.columns + j];
-    to_[matrix][i + int64_t{j} * to_.ld] = value;
+    return value;
+  }
+
+  /// Where the values go.
+  [[nodiscard]] BD_HOST_DEVICE T* column(int64_t matrix, int j) const {
+    return to_[matrix] + int64_t{j} * to_.ld;
   }
 
  private:

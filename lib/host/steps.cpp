@@ -44,7 +44,8 @@ void compute(const TransferStep& step) {
     Team(step).for_each_matrix([&](int64_t matrix, int /*member*/) noexcept {
       if (transfer.skips(matrix)) return;
       for (int j = 0; j < step.columns; ++j) {
-        for (int i = transfer.first_row(j); i < transfer.end_row(j); ++i) transfer(matrix, i, j);
+        for (int i = transfer.first_row(j); i < transfer.end_row(j); ++i)
+          transfer.column(matrix, j)[i] = transfer.value(matrix, i, j);
       }
     });
   });

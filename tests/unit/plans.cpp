@@ -3,6 +3,7 @@
 
 #include "cholesky/plans.hpp"
 #include "eigen/plans.hpp"
+#include "solve/plans.hpp"
 #include "support/bounds.hpp"
 #include "support/variants.hpp"
 

@@ -1,0 +1,5 @@
+target_sources(bdsolve_plans PRIVATE plans.cpp)
+
+if(BD_WITH_CUDA)
+  target_sources(bdsolve_cuda PRIVATE potrs_lanes.cu potrs_patches.cu potrs_strips.cu)
+endif()

@@ -1,0 +1,15 @@
+// The launchers of the triangular solves. plans.hpp has the sizes that each takes.
+#pragma once
+
+#include "core/composed_problems.hpp"
+#include "runtime/launch.hpp"
+
+namespace bd::cuda {
+
+void potrs_lanes(const PotrsProblem& problem, const Queue& queue);
+void potrs_strips(const PotrsProblem& problem, bool relayed, const Queue& queue);
+void potrs_patches(const PotrsProblem& problem, bool relayed, const Queue& queue);
+
+void posv_lanes(const PosvProblem& problem, const Queue& queue);
+
+}  // namespace bd::cuda

@@ -1,0 +1,39 @@
+// The families of triangular solves, the sizes that each takes, and the workspace of a plan.
+#pragma once
+
+#include "core/composed_problems.hpp"
+#include "core/workspace.hpp"
+#include "plan/plan.hpp"
+
+namespace bd::cuda {
+
+/// A plan's parameter says whether it is relayed (relay.cuh).
+enum PotrsFamily { kPotrsLanes, kPotrsStrips, kPotrsPatches };
+
+constexpr int kSolveLanesMaxOrder = 32;
+
+/// The right-hand sides that a block of the strips kernel takes together.
+constexpr int kStripSides = 4;
+
+/// A relayed solve's 64-bit ticket, and then a counter for each kStripSides right-hand sides of each matrix.
+struct RelayLayout {
+  size_t count;
+  int* counters;
+
+  RelayLayout(Arena& arena, const PotrsProblem& problem)
+      : count(index(problem.batch, 0, problem.nrhs)), counters(arena.take<int>(count)) {}
+
+  static BD_HOST_DEVICE int64_t index(int matrix, int side, int nrhs) {
+    return 2 + int64_t{matrix} * ceil_div(nrhs, kStripSides) + side / kStripSides;
+  }
+};
+
+/// What the tuning table is asked: a matrix counts once for every 64 right-hand sides.
+Shape tuning_shape(const PotrsProblem& problem);
+
+/// Whether one launch of the lanes kernel beats a factorisation followed by a solve.
+bool is_fused(const PosvProblem& problem);
+
+size_t workspace_bytes(const Plan& plan, const PotrsProblem& problem, const DeviceFacts& device);
+
+}  // namespace bd::cuda

@@ -1,0 +1,135 @@
+// Solves for n <= 32, and factors first for posv: 4 to 32 lanes per matrix, a lane per row.
+//
+// A group of lanes stages the triangle in its own square of shared memory and takes a run of right-hand sides
+// in turn. Groups meet only in warp barriers; one with no work runs along on zeros.
+#include <algorithm>
+
+#include "cholesky/pivot.hpp"
+#include "runtime/with_constant.hpp"
+#include "solve/job.hpp"
+#include "solve/kernels.hpp"
+#include "solve/lane_row.cuh"
+
+namespace bd::cuda {
+namespace {
+
+constexpr int kThreads = 64;
+
+/// Padded so that the groups of a warp start in different banks.
+template <class T, int kEdge>
+struct GroupSquare {
+  StagedSquare<T, kEdge> square;
+  T padding[kEdge];
+};
+
+/// Replaces the square by its factor, as a lower triangle whichever was stored. Returns the info.
+template <class T, int kEdge>
+__device__ __forceinline__ int factor(StagedSquare<T, kEdge>& square, int n, bool upper) {
+  constexpr int kWidth = StagedSquare<T, kEdge>::kWidth;
+  LaneRow<T, kEdge> row(square, upper, false);
+  __syncwarp();
+  int good = 0;
+  Pivot<Real<T>> pivot = take_pivot(from_lane(real_part(row.at[0]), 0, kEdge));
+#pragma unroll
+  for (int j = 0; j < kEdge; ++j) {
+    if (j >= n) break;
+    good += is_good_root(pivot.root);
+    const T entry = row.lane() > j && row.lane() < n ? row.at[j] * pivot.inverse : T{};
+    square.at[j][row.lane()] = row.lane() == j ? T(pivot.root) : entry;
+    if (j + 1 == kEdge) break;
+    // Taken before the broadcast, so that the root overlaps the update.
+    pivot = take_pivot(from_lane(real_part(row.at[j + 1]) - squared_modulus(entry), j + 1, kEdge));
+    __syncwarp();
+#pragma unroll
+    for (int first = (j + 1) / kWidth * kWidth; first < kEdge; first += kWidth) {
+      const Pack<T, kWidth> column = load_pack<kWidth>(&square.at[j][first]);
+#pragma unroll
+      for (int k = first; k < first + kWidth; ++k) {
+        if (k > j) row.at[k] = plus_product(row.at[k], -entry, conjugate(column.at[k - first]));
+      }
+    }
+  }
+  __syncwarp();
+  return info_from(good, n);
+}
+
+template <class T, int kEdge>
+__device__ __forceinline__ void store_factor(const StagedSquare<T, kEdge>& square, T* a, int ld, int n,
+                                             bool upper) {
+  const LaneRow<T, kEdge> row(square, upper, false);
+#pragma unroll
+  for (int c = 0; c < kEdge; ++c) {
+    if (upper ? row.lane() <= c && c < n : c <= row.lane() && row.lane() < n)
+      *skip_lines(a + row.lane(), ld, c) = row.at[c];
+  }
+}
+
+/// Block (x, y) takes the x-th set of matrices and the y-th `run` of right-hand sides. With kFactors there is
+/// one run, and job.info has an entry for each matrix.
+template <class T, int kEdge, bool kFactors>
+__global__ void __launch_bounds__(kThreads) potrs_lanes_kernel(SolveJob<T> job, int run) {
+  __shared__ GroupSquare<T, kEdge> squares[kThreads / kEdge];
+  StagedSquare<T, kEdge>& square = squares[threadIdx.x / kEdge].square;
+  const int lane = threadIdx.x % kEdge;
+  const int64_t matrix = int64_t{blockIdx.x} * (kThreads / kEdge) + threadIdx.x / kEdge;
+  if (!kFactors && matrix == 0 && lane == 0 && blockIdx.y == 0 && job.info != nullptr) *job.info = 0;
+  const bool live = matrix < job.batch && !job.skip(matrix);
+  int rows = live ? job.n : 0;
+  T* const a = job.a[live ? matrix : 0];
+  square.fetch(a, job.a.ld, rows, rows, job.upper ? Extent::upper : Extent::lower);
+  const int first = blockIdx.y * run;
+  T* side = job.b[live ? matrix : 0] + int64_t{job.b.ld} * first + lane;
+  T next = lane < rows ? *side : T{};
+  wait_copies();
+  __syncwarp();
+
+  if constexpr (kFactors) {
+    const int info = factor(square, job.n, job.upper);
+    store_factor(square, a, job.a.ld, rows, job.upper);
+    if (live && lane == 0) job.info[matrix] = info;
+    if (info != 0) rows = 0;
+  }
+  const Real<T> inverse = LaneRow<T, kEdge>::inverse_pivot(square, rows);
+  for (int left = min(run, job.nrhs - first); left > 0; --left, side += job.b.ld) {
+    T x[1] = {next};
+    if (left > 1 && lane < rows) next = side[job.b.ld];
+#pragma unroll 1
+    for (int sweep = 0; sweep < job.sweeps; ++sweep) {
+      const bool backward = job.backward(sweep), adjoint = backward != job.upper;
+      LaneRow<T, kEdge>(square, kFactors ? backward : adjoint, adjoint).substitute(x, inverse, backward);
+      if (lane >= rows) x[0] = T{};
+    }
+    if (lane < rows) *side = x[0];
+  }
+}
+
+template <bool kFactors>
+void launch_groups(const PotrsProblem& problem, int run, const Queue& queue) {
+  with_any_scalar(problem.type, [&](auto zero) {
+    using T = decltype(zero);
+    with_constant<2, 5>(32 - __builtin_clz((problem.n - 1) | 3), [&](auto log2_edge) {
+      constexpr int kEdge = 1 << log2_edge.value;
+      const dim3 blocks(ceil_div(problem.batch, kThreads / kEdge), ceil_div(problem.nrhs, run));
+      launch(potrs_lanes_kernel<T, kEdge, kFactors>, {blocks, kThreads}, queue.stream, SolveJob<T>(problem),
+             run);
+    });
+  });
+}
+
+}  // namespace
+
+void potrs_lanes(const PotrsProblem& problem, const Queue& queue) {
+  // Long runs stage the triangle less often, and short ones spread a small batch over the device.
+  constexpr int kLongestRun = 16, kMostRuns = 65535, kGroupsPerMultiprocessor = 128;
+  const int64_t sides = int64_t{problem.batch} * problem.nrhs;
+  const int64_t run =
+      std::clamp<int64_t>(sides / (kGroupsPerMultiprocessor * queue.device.multiprocessors), 1, kLongestRun);
+  launch_groups<false>(problem, std::max(static_cast<int>(run), ceil_div(problem.nrhs, kMostRuns)), queue);
+}
+
+void posv_lanes(const PosvProblem& problem, const Queue& queue) {
+  launch_groups<true>({problem, problem.uplo, problem.nrhs, problem.a, problem.b, problem.info}, problem.nrhs,
+                      queue);
+}
+
+}  // namespace bd::cuda
