@@ -4,8 +4,8 @@ namespace bd::test {
 
 std::string Job::describe(const Variant& variant) const {
   const Arguments call = arguments();
-  return text("[", variant.name(), ": ", variant.plan_for(call.shape), "] ", call.describe(),
-              " offset=", layout_.offset, task_.mode == BD_MATH_FAST ? " fast" : " default");
+  return text("[", variant.name(), ": ", variant.plan_for(call.shape, task_.modes.nrhs), "] ",
+              call.describe(), " offset=", layout_.offset, task_.mode == BD_MATH_FAST ? " fast" : " default");
 }
 
 size_t Job::workspace_bytes(bdHandle_t handle) const {

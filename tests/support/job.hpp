@@ -42,7 +42,7 @@ class Job {
 
   [[nodiscard]] std::string describe(const Variant& variant) const;
   [[nodiscard]] std::vector<Variant> variants() const {
-    return variants_for(task_.routine, arguments().shape);
+    return variants_for(task_.routine, arguments().shape, task_.modes.nrhs);
   }
   [[nodiscard]] size_t workspace_bytes(bdHandle_t handle) const;
 

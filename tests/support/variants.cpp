@@ -9,6 +9,7 @@
 #endif
 
 #include "core/environment.hpp"
+#include "solve/plans.hpp"
 #include "support/harness.hpp"
 
 namespace bd::test {
@@ -50,16 +51,15 @@ bool worth_forcing(const cuda::Plan& plan, const Shape& shape) {
          (shape.batch <= 24 && shape.n <= 200 && shape.n % 3 == 1 && !options().small);
 }
 
-std::vector<Variant> cuda_variants(Routine routine, const Shape& shape) {
+std::vector<Variant> cuda_variants(Routine routine, const Shape& shape, int nrhs) {
   const Variant table{routine};
   const Variant portable{routine, nullptr, true};
   std::vector<Variant> variants{table};
   if (!is_vendor_plan(portable.plan_for(shape)) || portable.plan_for(shape) != table.plan_for(shape)) {
     variants.push_back(portable);
   }
-  // The others ask nothing of a plan that these and the plan's own routine do not.
-  if (is_eigen(routine) ? is_composed(routine) : routine == Routine::potri || routine == Routine::pologdet)
-    return variants;
+  // These ask nothing of a plan that its own routine does not.
+  if (routine == Routine::pologdet || (is_eigen(routine) && is_composed(routine))) return variants;
   // The plan for large matrices has the most to lose without Hopper, and small sizes check it cheaply.
   const std::string general = portable.plan_for({shape.type, 2048, 1});
   for (const cuda::Plan& plan : plans_of(routine).plans) {
@@ -67,7 +67,7 @@ std::vector<Variant> cuda_variants(Routine routine, const Shape& shape) {
     for (const Variant& unforced : {table, portable}) {
       const Variant forced{routine, &plan, unforced.portable};
       if (forced.portable && (plan.name != general || is_vendor_plan(general))) continue;
-      const bool repeats = unforced.plan_for(shape) == plan.name && options().plan.empty();
+      const bool repeats = unforced.plan_for(shape, nrhs) == plan.name && options().plan.empty();
       if (!repeats && !forced.plan_for(shape).empty()) variants.push_back(forced);
     }
   }
@@ -88,11 +88,15 @@ std::string Variant::name() const {
   return text(portable ? "portable+" : "", forced->name);
 }
 
-std::string Variant::plan_for(const Shape& shape) const {
+std::string Variant::plan_for(const Shape& shape, int nrhs) const {
   if (!on_cuda()) return "host";
   const cuda::DeviceFacts facts = portable ? cuda::portable(device_facts()) : device_facts();
   if (forced != nullptr) return forced->fits(shape, facts) ? forced->name : "";
-  return cuda::choose_plan(plans_of(routine), shape, facts).name;
+  if (signature_of(routine).base != Routine::potrs)
+    return cuda::choose_plan(plans_of(routine), shape, facts).name;
+  const int sides = routine == Routine::potri ? shape.n : nrhs;
+  const Shape tuned = cuda::tuning_shape(PotrsProblem{shape, BD_FILL_MODE_LOWER, sides});
+  return cuda::choose_plan(plans_of(routine), tuned, facts, nullptr, sides).name;
 }
 
 Handle::Handle(const Variant& variant) {
@@ -130,10 +134,10 @@ const cuda::DeviceFacts& device_facts() {
   return facts;
 }
 
-std::vector<Variant> variants_for(Routine routine, const Shape& shape) {
+std::vector<Variant> variants_for(Routine routine, const Shape& shape, int nrhs) {
   if (!on_cuda()) return {Variant{routine}};
   std::vector<Variant> chosen;
-  for (const Variant& variant : cuda_variants(routine, shape)) {
+  for (const Variant& variant : cuda_variants(routine, shape, nrhs)) {
     if (options().plan.empty() || fnmatch(options().plan.c_str(), variant.name().c_str(), 0) == 0) {
       chosen.push_back(variant);
     }

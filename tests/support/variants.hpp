@@ -32,7 +32,7 @@ struct Variant {
   [[nodiscard]] std::string name() const;
 
   /// The plan that serves `shape`: "host" on the host, and empty if the forced one does not fit.
-  [[nodiscard]] std::string plan_for(const Shape& shape) const;
+  [[nodiscard]] std::string plan_for(const Shape& shape, int nrhs = 1) const;
 };
 
 /// A new handle on the back end under test.
@@ -64,6 +64,6 @@ constexpr cuda::DeviceFacts kH100{132, size_t{227} * 1024, true, {0, 0, 32, 9, 7
 const cuda::DeviceFacts& device_facts();
 
 /// The variants that fit `shape`, less those that repeat the table's choice and those that --plan leaves out.
-std::vector<Variant> variants_for(Routine routine, const Shape& shape);
+std::vector<Variant> variants_for(Routine routine, const Shape& shape, int nrhs = 1);
 
 }  // namespace bd::test
