@@ -4,20 +4,28 @@ Every function takes matrices of shape (..., n, n), computes where they are, and
 array. `bdsolve.torch` has the differentiable forms.
 """
 
-from ._cholesky import CholeskyResult, cho_solve, cholesky, cholesky_ex
-from ._eigen import EighResult, eigh, eigvalsh
+from ._cholesky import CholeskyResult, JitterResult, cholesky, cholesky_ex, cholesky_jitter
+from ._eigen import EighResult, eigh, eigvalsh, powerh
 from ._errors import LibraryError, LinAlgError
 from ._library import version as _version
+from ._solves import cho_inverse, cho_logdet, cho_solve, solve_definite, solve_factor
 
 __version__ = _version()
 __all__ = [
     "CholeskyResult",
     "EighResult",
+    "JitterResult",
     "LibraryError",
     "LinAlgError",
+    "cho_inverse",
+    "cho_logdet",
     "cho_solve",
     "cholesky",
     "cholesky_ex",
+    "cholesky_jitter",
     "eigh",
     "eigvalsh",
+    "powerh",
+    "solve_definite",
+    "solve_factor",
 ]

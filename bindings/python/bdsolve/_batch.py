@@ -1,6 +1,7 @@
 """What every function does around its C call: checking arguments, choosing a handle, reporting failures.
 
-The library is column-major, so it sees the transpose of a dense array, and the other triangle.
+The library is column-major, so it sees the transpose of a dense array, and the other triangle. For a
+Hermitian matrix that is the conjugate, so right-hand sides, solutions and eigenvectors are conjugated too.
 """
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ import numpy as np
 
 from ._errors import LinAlgError
 from ._kinds import kind_of
-from ._library import LETTERS, handle_for, routine
+from ._library import LETTERS, REAL_TYPES, handle_for, routine
 
 
 class _SupportsDLPack(Protocol):
@@ -83,7 +84,7 @@ class Batch:
             return dtype
         if dtype.startswith(("int", "uint", "bool")):
             return self.kind.widest_float()
-        raise TypeError(f"{self.function}: type {dtype} is not supported; convert to {' or '.join(LETTERS)}")
+        raise TypeError(f"{self.function}: type {dtype} is not supported; use one of {', '.join(LETTERS)}")
 
     def _check_counts(self, size: int) -> None:
         largest = max(size, math.prod(self.shape))
@@ -138,6 +139,13 @@ class Batch:
     def new(self, dtype: str, *trailing: int) -> Any:
         return self.kind.empty(self.a, self.shape + trailing, dtype)
 
+    def new_real(self, *trailing: int) -> Any:
+        return self.new(REAL_TYPES[self.dtype], *trailing)
+
+    def conjugated(self, x: Any) -> Any:
+        """Of an array that is ours to change."""
+        return x if self.dtype == REAL_TYPES[self.dtype] else self.kind.conjugate(x)
+
     def matrices(self, x: Any, columns: int) -> tuple[int, int, int]:
         """A dense array as the library's (pointer, ld, stride)."""
         return self.kind.address(x), self.n or 1, self.n * columns
@@ -154,7 +162,18 @@ class Batch:
         if kind.must_wait:
             handle.synchronize()
 
-    def check(self, info: Any, address: int, diagnose: Diagnosis) -> None:
+    def run_with_info(
+        self, name: str, sizes: tuple[int, ...], *operands: float | None, diagnose: Diagnosis | None
+    ) -> Any:
+        """Runs a routine that ends in an info for each matrix, and returns that. Raises by `diagnose`."""
+        info = self.new("int32")
+        address = self.kind.address(info)
+        self.run(name, sizes, *operands, address)
+        if diagnose:
+            self._check(info, address, diagnose)
+        return info
+
+    def _check(self, info: Any, address: int, diagnose: Diagnosis) -> None:
         """Waits for the stream, and raises for the first matrix that failed."""
         count = math.prod(self.shape)
         if count > _FETCH_LIMIT and not self.kind.any(info):

@@ -1,11 +1,10 @@
-"""The Cholesky factorisation, and solves with it."""
+"""The Cholesky factorisation."""
 
 from __future__ import annotations
 
-import math
+import operator
 from typing import Any, NamedTuple, overload
 
-import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._batch import Array, Batch, fill_mode, untraced
@@ -16,17 +15,20 @@ class CholeskyResult(NamedTuple):
     info: Any
 
 
+class JitterResult(NamedTuple):
+    L: Any
+    shift: Any
+    info: Any
+
+
 def not_definite(pivot: int) -> tuple[str, int]:
     return f"is not positive definite: pivot {pivot} is not positive and finite", pivot
 
 
 def _factor(batch: Batch, upper: bool, overwrite: bool, check: bool) -> tuple[Any, Any]:
-    factor, info = batch.writable_triangle(upper, overwrite), batch.new("int32")
-    info_address = batch.kind.address(info)
-    batch.run("potrf", (fill_mode(upper), batch.n), *batch.matrices(factor, batch.n), info_address)
-    if check:
-        batch.check(info, info_address, not_definite)
-    return factor, info
+    factor, sizes = batch.writable_triangle(upper, overwrite), (fill_mode(upper), batch.n)
+    operand = batch.matrices(factor, batch.n)
+    return factor, batch.run_with_info("potrf", sizes, *operand, diagnose=not_definite if check else None)
 
 
 @overload
@@ -58,52 +60,36 @@ def cholesky_ex(
     return CholeskyResult(*_factor(Batch("cholesky_ex", a, fast), upper, overwrite_a, False))
 
 
-class RightHandSides:
-    """The `b` of a solve, broadcast with the batch: one vector (n,), or matrices (..., n, k)."""
-
-    def __init__(self, batch: Batch, b: Any, overwrite: bool) -> None:
-        b = batch.join(b)
-        shape = tuple(b.shape)
-        self._vector = len(shape) == 1
-        if not shape or shape[0 if self._vector else -2] != batch.n:
-            raise ValueError(
-                f"{batch.function}: b must have shape ({batch.n},) or (..., {batch.n}, k), got {shape}; "
-                "a batch of vectors is b[..., None]"
-            )
-        self.count: int = 1 if self._vector else shape[-1]
-        rows = b[None] if self._vector else b.swapaxes(-1, -2)
-        self._rows = batch.writable(batch.broadcast(rows), overwrite)
-        self.operand = batch.matrices(self._rows, self.count)
-
-    def solution(self) -> Any:
-        return self._rows[..., 0, :] if self._vector else self._rows.swapaxes(-1, -2)
-
-
-def factors(batch: Batch) -> tuple[Any, tuple[int, int, int]]:
-    """The batch's matrices as a read-only operand, and the array that holds them. One may serve the batch."""
-    shared = math.prod(batch.a.shape[:-2]) == 1
-    array = batch.readable(batch.a if shared else batch.expanded(batch.a))
-    return array, batch.matrices(array, 0 if shared else batch.n)
-
-
-@overload
-def cho_solve(
-    factor: Array | tuple[Array, bool], b: Array, *, upper: bool = ..., overwrite_b: bool = ...
-) -> Array: ...
-@overload
-def cho_solve(
-    factor: ArrayLike | tuple[ArrayLike, bool], b: ArrayLike, *, upper: bool = ..., overwrite_b: bool = ...
-) -> NDArray[Any]: ...
 @untraced
-def cho_solve(factor: Any, b: Any, *, upper: bool = False, overwrite_b: bool = False) -> Any:
-    """Solves A x = b, given A's factor from `cholesky`, or SciPy's pair (factor, lower).
+def cholesky_jitter(
+    a: Array | ArrayLike,
+    *,
+    first: float = 1e-6,
+    growth: float = 10.0,
+    retries: int = 3,
+    upper: bool = False,
+    check: bool = True,
+    fast: bool = False,
+) -> JitterResult:
+    """Factors each A + s I, with the first s of 0, first, first * growth, ... that succeeds.
 
-    As in `numpy.linalg.solve`, `b` is one vector (n,) or matrices (..., n, k), and the batches broadcast.
+    Returns (L, shift, info). Only the matrices that fail are tried again, at most `retries` times, and
+    without the host's help. One that still fails raises `LinAlgError`, or with `check=False` shows in `info`.
     """
-    if isinstance(factor, tuple) and len(factor) == 2 and isinstance(factor[1], bool | np.bool_):
-        factor, upper = factor[0], not factor[1]
-    batch = Batch("cho_solve", factor)
-    sides = RightHandSides(batch, b, overwrite_b)
-    _held, operand = factors(batch)
-    batch.run("potrs", (fill_mode(upper), batch.n, sides.count), *operand, *sides.operand, None)
-    return sides.solution()
+    batch = Batch("cholesky_jitter", a, fast)
+    if not 0 <= operator.index(retries) <= 100:  # ctypes would wrap a huge one into this range.
+        raise ValueError(f"cholesky_jitter: retries must be from 0 to 100, got {retries}")
+    n, given, shift = batch.n, batch.readable(batch.a), batch.new_real()
+    factor = batch.kind.zeros(batch.a, (*batch.shape, n, n), batch.dtype)
+    operands = (
+        *batch.matrices(given, n),
+        *batch.matrices(factor, n),
+        first,
+        growth,
+        retries,
+        batch.kind.address(shift),
+    )
+    info = batch.run_with_info(
+        "potrfJitter", (fill_mode(upper), n), *operands, diagnose=not_definite if check else None
+    )
+    return JitterResult(factor, shift, info)

@@ -1,12 +1,15 @@
-"""The symmetric eigensolver."""
+"""The symmetric and Hermitian eigensolvers, and matrix powers."""
 
 from __future__ import annotations
 
+import math
 from typing import Any, NamedTuple, overload
 
+import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._batch import Array, Batch, fill_mode, untraced
+from ._cholesky import not_definite
 
 
 class EighResult(NamedTuple):
@@ -14,24 +17,46 @@ class EighResult(NamedTuple):
     eigenvectors: Any
 
 
-def is_upper(function: str, uplo: object) -> bool:
+def _triangle(batch: Batch, uplo: object) -> int:
     if uplo not in ("L", "U", "l", "u"):
-        raise ValueError(f"{function}: UPLO must be 'L' or 'U', got {uplo!r}")
-    return uplo in ("U", "u")
+        raise ValueError(f"{batch.function}: UPLO must be 'L' or 'U', got {uplo!r}")
+    return fill_mode(uplo in ("U", "u"))
 
 
-def not_finite(_info: int) -> tuple[str, None]:
+def _not_finite(_info: int) -> tuple[str, None]:
     return "holds NaN or Inf", None
 
 
-def _diagonalise(batch: Batch, vectors: bool, uplo: str, overwrite: bool, check: bool) -> tuple[Any, Any]:
-    n, address = batch.n, batch.kind.address
-    sizes = (vectors, fill_mode(is_upper(batch.function, uplo)), n)
-    rows, values, info = batch.writable(batch.a, overwrite), batch.new(batch.dtype, n), batch.new("int32")
-    info_address = address(info)
-    batch.run("syevd", sizes, *batch.matrices(rows, n), address(values), n, None, 0, info_address)
-    if check:
-        batch.check(info, info_address, not_finite)
+def _standard(batch: Batch, vectors: bool, uplo: str, overwrite: bool, check: bool) -> tuple[Any, Any]:
+    n, sizes = batch.n, (vectors, _triangle(batch, uplo), batch.n)
+    rows, values = batch.writable(batch.a, overwrite), batch.new_real(n)
+    operands = (*batch.matrices(rows, n), batch.kind.address(values), n, None, 0)
+    batch.run_with_info("syevd", sizes, *operands, diagnose=_not_finite if check else None)
+    return values, rows
+
+
+def _generalized(
+    batch: Batch, b: Any, itype: int, vectors: bool, uplo: str, overwrite: bool, check: bool
+) -> tuple[Any, Any]:
+    n, b = batch.n, batch.join(b)
+    if itype not in (1, 2, 3):
+        raise ValueError(f"{batch.function}: type must be 1, 2 or 3, got {itype!r}")
+    if tuple(b.shape[-2:]) != (n, n):
+        raise np.linalg.LinAlgError(
+            f"{batch.function}: b must have shape (..., {n}, {n}), got {tuple(b.shape)}"
+        )
+
+    def diagnose(info: int) -> tuple[str, int | None]:
+        if info <= n:
+            return "holds NaN or Inf, or overflows when reduced by b", None
+        fault, pivot = not_definite(info - n)
+        return f"of b {fault}", pivot
+
+    sizes = (itype, vectors, _triangle(batch, uplo), n)
+    factor = batch.writable(batch.broadcast(b), False)
+    rows, values = batch.writable(batch.expanded(batch.a), overwrite), batch.new_real(n)
+    operands = (*batch.matrices(rows, n), *batch.matrices(factor, n), batch.kind.address(values), n)
+    batch.run_with_info("sygvd", sizes, *operands, diagnose=diagnose if check else None)
     return values, rows
 
 
@@ -40,30 +65,105 @@ def eigh(
     a: Array | ArrayLike,
     UPLO: str = "L",
     *,
+    b: Array | ArrayLike | None = None,
+    type: int = 1,
     overwrite_a: bool = False,
     check: bool = True,
     fast: bool = False,
 ) -> EighResult:
     """Gives ascending eigenvalues (..., n) and eigenvectors as columns (..., n, n), from a triangle of `a`.
 
-    `overwrite_a` and `fast` are as in `cholesky`. Raises `LinAlgError` if a triangle holds NaN or Inf, and so
-    waits for the GPU. With `check=False` it does neither, and such a matrix's eigenvalues are all NaN.
+    With a positive definite `b` the problem is, by `type`, 1: A x = w B x, 2: A B x = w x, 3: B A x = w x.
+
+    `overwrite_a` and `fast` are as in `cholesky`. Raises `LinAlgError` if a triangle holds NaN or Inf or `b`
+    is not definite, and so waits for the GPU. With `check=False` it does neither, and those values are NaN.
     """
-    values, rows = _diagonalise(Batch("eigh", a, fast), True, UPLO, overwrite_a, check)
-    return EighResult(values, rows.swapaxes(-1, -2))
+    batch, options = Batch("eigh", a, fast), (True, UPLO, overwrite_a, check)
+    values, rows = _standard(batch, *options) if b is None else _generalized(batch, b, type, *options)
+    return EighResult(values, batch.conjugated(rows).swapaxes(-1, -2))
 
 
 @overload
 def eigvalsh(
-    a: Array, UPLO: str = ..., *, overwrite_a: bool = ..., check: bool = ..., fast: bool = ...
+    a: Array,
+    UPLO: str = ...,
+    *,
+    b: Any = ...,
+    type: int = ...,
+    overwrite_a: bool = ...,
+    check: bool = ...,
+    fast: bool = ...,
 ) -> Array: ...
 @overload
 def eigvalsh(
-    a: ArrayLike, UPLO: str = ..., *, overwrite_a: bool = ..., check: bool = ..., fast: bool = ...
+    a: ArrayLike,
+    UPLO: str = ...,
+    *,
+    b: Any = ...,
+    type: int = ...,
+    overwrite_a: bool = ...,
+    check: bool = ...,
+    fast: bool = ...,
 ) -> NDArray[Any]: ...
 @untraced
 def eigvalsh(
-    a: Any, UPLO: str = "L", *, overwrite_a: bool = False, check: bool = True, fast: bool = False
+    a: Any,
+    UPLO: str = "L",
+    *,
+    b: Any = None,
+    type: int = 1,
+    overwrite_a: bool = False,
+    check: bool = True,
+    fast: bool = False,
 ) -> Any:
     """The eigenvalues of `eigh` alone."""
-    return _diagonalise(Batch("eigvalsh", a, fast), False, UPLO, overwrite_a, check)[0]
+    batch, options = Batch("eigvalsh", a, fast), (False, UPLO, overwrite_a, check)
+    return (_standard(batch, *options) if b is None else _generalized(batch, b, type, *options))[0]
+
+
+@overload
+def powerh(
+    a: Array,
+    power: float,
+    UPLO: str = ...,
+    *,
+    shift: float = ...,
+    floor: float = ...,
+    overwrite_a: bool = ...,
+    check: bool = ...,
+    fast: bool = ...,
+) -> Array: ...
+@overload
+def powerh(
+    a: ArrayLike,
+    power: float,
+    UPLO: str = ...,
+    *,
+    shift: float = ...,
+    floor: float = ...,
+    overwrite_a: bool = ...,
+    check: bool = ...,
+    fast: bool = ...,
+) -> NDArray[Any]: ...
+@untraced
+def powerh(
+    a: Any,
+    power: float,
+    UPLO: str = "L",
+    *,
+    shift: float = 0.0,
+    floor: float = -math.inf,
+    overwrite_a: bool = False,
+    check: bool = True,
+    fast: bool = False,
+) -> Any:
+    """Returns Q max(W + shift, floor)^power Q' for each A = Q W Q', given by one triangle.
+
+    A positive `floor` keeps a fractional or negative power finite. The other options are those of `eigh`.
+    """
+    batch = Batch("powerh", a, fast)
+    sizes = (_triangle(batch, UPLO), batch.n)
+    result = batch.writable(batch.a, overwrite_a)
+    operands = (*batch.matrices(result, batch.n), shift, floor, power)
+    batch.run_with_info("sypow", sizes, *operands, diagnose=_not_finite if check else None)
+    return result

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import functools
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -85,8 +86,31 @@ class Kind:
             below = self.module.tri(x.shape[-1], k=-1, dtype=bool)
             self.module.copyto(x, 0, where=below if upper else below.T)
 
+    def zeros(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
+        return self.module.zeros(shape, dtype)
+
+    def conjugate(self, x: Any) -> Any:
+        """In place where the kind allows it."""
+        return self.module.conjugate(x, out=x)
+
+    def mirrored(self, x: Any, upper: bool) -> Any:
+        """The Hermitian matrices of which `x` holds one triangle, and zeros."""
+        strict = self.module.triu(x, 1) if upper else self.module.tril(x, -1)
+        x += strict.swapaxes(-1, -2).conj()
+        return x
+
     def any(self, x: Any) -> bool:
         return bool(x.any())
+
+
+def _on_its_device(method: Callable[..., Any]) -> Any:
+    """CuPy computes on the current device, wherever the array is."""
+
+    def scoped(self: Kind, x: Any, *arguments: Any) -> Any:
+        with x.device:
+            return method(self, x, *arguments)
+
+    return scoped
 
 
 class _CuPy(Kind):
@@ -111,21 +135,13 @@ class _CuPy(Kind):
     def claim(self, x: Any, dtype: str) -> bool:
         return self.is_dense(x, dtype)
 
-    def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
-        with like.device:
-            return super().empty(like, shape, dtype)
-
-    def copy(self, x: Any, dtype: str) -> Any:
-        with x.device:
-            return super().copy(x, dtype)
-
-    def keep_triangle(self, x: Any, upper: bool) -> None:
-        with x.device:
-            super().keep_triangle(x, upper)
-
-    def any(self, x: Any) -> bool:
-        with x.device:
-            return super().any(x)
+    empty = _on_its_device(Kind.empty)
+    copy = _on_its_device(Kind.copy)
+    keep_triangle = _on_its_device(Kind.keep_triangle)
+    zeros = _on_its_device(Kind.zeros)
+    conjugate = _on_its_device(Kind.conjugate)
+    mirrored = _on_its_device(Kind.mirrored)
+    any = _on_its_device(Kind.any)
 
 
 class _Torch(Kind):
@@ -182,6 +198,12 @@ class _Torch(Kind):
     def keep_triangle(self, x: Any, upper: bool) -> None:
         x.triu_() if upper else x.tril_()
 
+    def zeros(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
+        return self.empty(like, shape, dtype).zero_()
+
+    def conjugate(self, x: Any) -> Any:
+        return x.conj_physical_()
+
 
 class _Jax(Kind):
     """JAX's arrays are immutable, so the library writes only to new ones that nothing has seen yet."""
@@ -214,6 +236,11 @@ class _Jax(Kind):
         (device,) = like.devices()
         zeros = self.module.zeros(shape, dtype, device=device)
         return zeros if shape else zeros.copy()  # A scalar may be a constant that JAX shares.
+
+    zeros = empty
+
+    def conjugate(self, x: Any) -> Any:
+        return x.conj()
 
     def copy(self, x: Any, dtype: str) -> Any:
         return self.module.array(x, dtype, copy=True)

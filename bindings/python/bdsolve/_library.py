@@ -15,20 +15,29 @@ from ._errors import LibraryError
 
 HOST = -1  # In place of a GPU's number.
 _BACKEND_CUDA, _BACKEND_HOST = 1, 2
-_ALLOC_FAILED = 2
+_EXCEPTIONS = {2: MemoryError, 3: ValueError}  # BD_STATUS_ALLOC_FAILED and BD_STATUS_INVALID_VALUE
 _SONAME = "libbdsolve.so.0"
 
 _MATRICES = (c_void_p, c_int, c_int64)
 _VECTORS = (c_void_p, c_int64)
-_INFO = (c_void_p,)
+_ONE_EACH = _INFO = (c_void_p,)
+_REAL = "the real type"
 # A routine takes (handle, modes and sizes, operands, batch), and its size query (handle, modes and sizes,
 # batch, bytes). These are the number of modes and sizes, and the operands.
 _ROUTINES: dict[str, tuple[int, tuple[Any, ...]]] = {
     "potrf": (2, _MATRICES + _INFO),
     "potrs": (3, _MATRICES + _MATRICES + _INFO),
+    "posv": (3, _MATRICES + _MATRICES + _INFO),
+    "trtrs": (4, _MATRICES + _MATRICES + _INFO),
+    "potri": (2, _MATRICES + _INFO),
+    "pologdet": (1, _MATRICES + _ONE_EACH),
+    "potrfJitter": (2, (*_MATRICES, *_MATRICES, _REAL, _REAL, c_int, *_ONE_EACH, *_INFO)),
+    "sygvd": (4, _MATRICES + _MATRICES + _VECTORS + _INFO),
+    "sypow": (2, (*_MATRICES, _REAL, _REAL, _REAL, *_INFO)),
     "syevd": (3, (*_MATRICES, *_VECTORS, c_void_p, c_size_t, *_INFO)),
 }
-LETTERS = {"float32": "S", "float64": "D"}
+LETTERS = {"float32": "S", "float64": "D", "complex64": "C", "complex128": "Z"}
+REAL_TYPES = {"float32": "float32", "float64": "float64", "complex64": "float32", "complex128": "float64"}
 
 
 def _find() -> str:
@@ -72,6 +81,10 @@ def version() -> str:
 def routine(name: str, dtype: str) -> tuple[Any, Any]:
     """The strided C function for this element type, and its size query."""
     count, operands = _ROUTINES[name]
+    real = ctypes.c_float if REAL_TYPES[dtype] == "float32" else ctypes.c_double
+    operands = tuple(real if operand is _REAL else operand for operand in operands)
+    if dtype != REAL_TYPES[dtype] and name.startswith("sy"):
+        name = "he" + name[2:]
     stem, leading = f"bd{LETTERS[dtype]}{name}", (c_void_p, *[c_int] * count)
     return (
         _declare(f"{stem}StridedBatched", *leading, *operands, c_int),
@@ -117,7 +130,7 @@ class Handle:
     def check(self, status: int) -> None:
         if status:
             message = _last_error(self.pointer).decode()
-            raise MemoryError(message) if status == _ALLOC_FAILED else LibraryError(message, status)
+            raise _EXCEPTIONS[status](message) if status in _EXCEPTIONS else LibraryError(message, status)
 
     def configure(self, stream: int, fast: bool) -> None:
         if stream != self._stream:

@@ -80,7 +80,7 @@ def xp(request):
     return KINDS[request.param]()
 
 
-@pytest.fixture(params=["float32", "float64"])
+@pytest.fixture(params=["float32", "float64", "complex64", "complex128"])
 def dtype(request):
     return np.dtype(request.param)
 
@@ -89,7 +89,12 @@ def dtype(request):
 def normal():
     """normal(shape, dtype): the same standard normal entries in every run."""
     generator = np.random.default_rng(0)
-    return lambda shape, dtype="float64": generator.standard_normal(shape).astype(dtype)
+
+    def draw(shape, dtype="float64"):
+        x = generator.standard_normal(shape)
+        return (x + 1j * generator.standard_normal(shape) if np.dtype(dtype).kind == "c" else x).astype(dtype)
+
+    return draw
 
 
 @pytest.fixture

@@ -25,8 +25,9 @@ def ours(xp):
 
 
 @each_function
-def test_gradcheck(xp, ours, function, definite):
-    a = xp.put(definite((2,), 3)).requires_grad_()
+@pytest.mark.parametrize("dtype", ["float64", "complex128"])
+def test_gradcheck(xp, ours, function, dtype, definite):
+    a = xp.put(definite((2,), 3, dtype)).requires_grad_()
 
     def of_symmetric_part(x):
         return function(ours, (x + x.mH) / 2)

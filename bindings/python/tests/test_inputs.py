@@ -44,6 +44,13 @@ def everything(a, b, overwrite=False):
         *bdsolve.eigh(a(), overwrite_a=overwrite),
         bdsolve.eigvalsh(a(), "U", overwrite_a=overwrite),
         bdsolve.cho_solve(a(), b(), overwrite_b=overwrite),
+        bdsolve.solve_definite(a(), b(), overwrite_a=overwrite, overwrite_b=overwrite),
+        bdsolve.solve_factor(a(), b(), overwrite_b=overwrite),
+        bdsolve.cho_inverse(a(), overwrite_factor=overwrite),
+        bdsolve.cho_logdet(a()),
+        *bdsolve.cholesky_jitter(a()),
+        bdsolve.eigvalsh(a(), b=a(), overwrite_a=overwrite),
+        bdsolve.powerh(a(), -0.5, overwrite_a=overwrite),
     ]
 
 
@@ -131,7 +138,7 @@ def test_wrong_arguments_are_explained(xp):
 @pytest.mark.parametrize(
     ("a", "error", "message"),
     [
-        (np.eye(2, dtype=np.complex64), TypeError, "type complex64"),
+        (np.eye(2, dtype=np.longdouble), TypeError, "type float128"),
         (np.eye(2, dtype=object), TypeError, "type object"),
         ([["a"]], TypeError, "type str"),
         (None, ValueError, "expected square matrices"),

@@ -5,20 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from matrices import adjoint, poisoned
 
 import bdsolve
 
 SHAPES = [((), 1), ((2, 3), 5), ((2,), 300)]
-
-
-def adjoint(x):
-    return x.conj().swapaxes(-1, -2)
-
-
-def poisoned(a, upper):
-    """`a` with NaN in the triangle that must not be read."""
-    keep = np.tri(a.shape[-1], dtype=bool)
-    return np.where(keep.T if upper else keep, a, np.array(np.nan, a.dtype))
 
 
 @pytest.mark.parametrize("upper", [False, True])

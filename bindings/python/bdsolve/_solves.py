@@ -1,0 +1,196 @@
+"""Solves, inverses and determinants by way of the Cholesky factor."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._batch import Array, Batch, fill_mode, untraced
+from ._cholesky import not_definite
+
+_OP_N, _OP_C = 0, 2
+
+
+def _singular(pivot: int) -> tuple[str, int]:
+    return f"is singular: entry {pivot} of its diagonal is zero", pivot
+
+
+class _RightHandSides:
+    """The `b` of a solve, broadcast with the batch: one vector (n,), or matrices (..., n, k)."""
+
+    def __init__(self, batch: Batch, b: Any, overwrite: bool) -> None:
+        self._batch, b = batch, batch.join(b)
+        shape = tuple(b.shape)
+        self._vector = len(shape) == 1
+        if not shape or shape[0 if self._vector else -2] != batch.n:
+            raise ValueError(
+                f"{batch.function}: b must have shape ({batch.n},) or (..., {batch.n}, k), got {shape}; "
+                "a batch of vectors is b[..., None]"
+            )
+        self.count: int = 1 if self._vector else shape[-1]
+        rows = b[None] if self._vector else b.swapaxes(-1, -2)
+        self._rows = batch.conjugated(batch.writable(batch.broadcast(rows), overwrite))
+        self.operand = batch.matrices(self._rows, self.count)
+
+    def solution(self) -> Any:
+        rows = self._batch.conjugated(self._rows)
+        return rows[..., 0, :] if self._vector else rows.swapaxes(-1, -2)
+
+
+def _factors(batch: Batch) -> tuple[Any, tuple[int, int, int]]:
+    """The batch's matrices as a read-only operand, and the array that holds them. One may serve the batch."""
+    shared = math.prod(batch.a.shape[:-2]) == 1
+    array = batch.readable(batch.a if shared else batch.expanded(batch.a))
+    return array, batch.matrices(array, 0 if shared else batch.n)
+
+
+@overload
+def cho_solve(
+    factor: Array | tuple[Array, bool], b: Array, *, upper: bool = ..., overwrite_b: bool = ...
+) -> Array: ...
+@overload
+def cho_solve(
+    factor: ArrayLike | tuple[ArrayLike, bool], b: ArrayLike, *, upper: bool = ..., overwrite_b: bool = ...
+) -> NDArray[Any]: ...
+@untraced
+def cho_solve(factor: Any, b: Any, *, upper: bool = False, overwrite_b: bool = False) -> Any:
+    """Solves A x = b, given A's factor from `cholesky`, or SciPy's pair (factor, lower).
+
+    As in `numpy.linalg.solve`, `b` is one vector (n,) or matrices (..., n, k), and the batches broadcast.
+    """
+    if isinstance(factor, tuple) and len(factor) == 2 and isinstance(factor[1], bool | np.bool_):
+        factor, upper = factor[0], not factor[1]
+    batch = Batch("cho_solve", factor)
+    sides = _RightHandSides(batch, b, overwrite_b)
+    _held, operand = _factors(batch)
+    batch.run("potrs", (fill_mode(upper), batch.n, sides.count), *operand, *sides.operand, None)
+    return sides.solution()
+
+
+@overload
+def solve_definite(
+    a: Array,
+    b: Array,
+    *,
+    upper: bool = ...,
+    overwrite_a: bool = ...,
+    overwrite_b: bool = ...,
+    fast: bool = ...,
+) -> Array: ...
+@overload
+def solve_definite(
+    a: ArrayLike,
+    b: ArrayLike,
+    *,
+    upper: bool = ...,
+    overwrite_a: bool = ...,
+    overwrite_b: bool = ...,
+    fast: bool = ...,
+) -> NDArray[Any]: ...
+@untraced
+def solve_definite(
+    a: Any,
+    b: Any,
+    *,
+    upper: bool = False,
+    overwrite_a: bool = False,
+    overwrite_b: bool = False,
+    fast: bool = False,
+) -> Any:
+    """Solves A x = b for positive definite A, given by one triangle: `cholesky` and `cho_solve` in one call.
+
+    A matrix that is broadcast is factored once for each use, so for that case make the two calls.
+    """
+    batch = Batch("solve_definite", a, fast)
+    sides = _RightHandSides(batch, b, overwrite_b)
+    n, work = batch.n, batch.writable(batch.expanded(batch.a), overwrite_a)
+    batch.run_with_info(
+        "posv",
+        (fill_mode(upper), n, sides.count),
+        *batch.matrices(work, n),
+        *sides.operand,
+        diagnose=not_definite,
+    )
+    return sides.solution()
+
+
+@overload
+def solve_factor(
+    factor: Array,
+    b: Array,
+    *,
+    upper: bool = ...,
+    adjoint: bool = ...,
+    overwrite_b: bool = ...,
+    check: bool = ...,
+) -> Array: ...
+@overload
+def solve_factor(
+    factor: ArrayLike,
+    b: ArrayLike,
+    *,
+    upper: bool = ...,
+    adjoint: bool = ...,
+    overwrite_b: bool = ...,
+    check: bool = ...,
+) -> NDArray[Any]: ...
+@untraced
+def solve_factor(
+    factor: Any,
+    b: Any,
+    *,
+    upper: bool = False,
+    adjoint: bool = False,
+    overwrite_b: bool = False,
+    check: bool = True,
+) -> Any:
+    """Solves T x = b, or with `adjoint` T' x = b, for a factor T, or any triangle with a real diagonal.
+
+    `b` is as in `cho_solve`. A zero on the diagonal raises `LinAlgError`, or with `check=False` leaves x = b.
+    """
+    batch = Batch("solve_factor", factor)
+    sides = _RightHandSides(batch, b, overwrite_b)
+    _held, operand = _factors(batch)
+    sizes = (fill_mode(upper), _OP_N if adjoint else _OP_C, batch.n, sides.count)
+    batch.run_with_info("trtrs", sizes, *operand, *sides.operand, diagnose=_singular if check else None)
+    return sides.solution()
+
+
+@overload
+def cho_inverse(
+    factor: Array, *, upper: bool = ..., overwrite_factor: bool = ..., check: bool = ...
+) -> Array: ...
+@overload
+def cho_inverse(
+    factor: ArrayLike, *, upper: bool = ..., overwrite_factor: bool = ..., check: bool = ...
+) -> NDArray[Any]: ...
+@untraced
+def cho_inverse(
+    factor: Any, *, upper: bool = False, overwrite_factor: bool = False, check: bool = True
+) -> Any:
+    """Returns the whole inverse of A, given A's factor from `cholesky`.
+
+    A zero on the diagonal raises `LinAlgError`, or with `check=False` leaves that result unspecified.
+    """
+    batch = Batch("cho_inverse", factor)
+    n, triangle = batch.n, batch.writable_triangle(upper, overwrite_factor)
+    batch.run_with_info(
+        "potri", (fill_mode(upper), n), *batch.matrices(triangle, n), diagnose=_singular if check else None
+    )
+    return batch.kind.mirrored(triangle, upper)
+
+
+@overload
+def cho_logdet(factor: Array) -> Array: ...
+@overload
+def cho_logdet(factor: ArrayLike) -> NDArray[Any]: ...
+@untraced
+def cho_logdet(factor: Any) -> Any:
+    """Returns log det A, with the batch's shape, given A's factor in either triangle."""
+    batch = Batch("cho_logdet", factor)
+    (_held, operand), result = _factors(batch), batch.new_real()
+    batch.run("pologdet", (batch.n,), *operand, batch.kind.address(result))
+    return result
