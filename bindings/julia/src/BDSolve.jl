@@ -8,12 +8,14 @@ module BDSolve
 
 using LinearAlgebra
 
-export BatchedCholesky, batched_cholesky, batched_cholesky!
-export batched_eigen, batched_eigen!, batched_eigvals, batched_eigvals!
+export BatchedCholesky, batched_cholesky, batched_cholesky!, batched_cholesky_jitter
+export batched_solve, batched_solve!, batched_factor_solve, batched_factor_solve!, batched_inv!
+export batched_eigen, batched_eigen!, batched_eigvals, batched_eigvals!, batched_power, batched_power!
 
 include("raw.jl")
 include("arrays.jl")
 include("cholesky.jl")
+include("solves.jl")
 include("eigen.jl")
 
 end

@@ -10,12 +10,15 @@ end
 
 "The library's type for `T`: integers and rationals get `Float64`, as in LinearAlgebra."
 function computing_type(::Type{T}) where {T}
-    S = T <: Union{Integer,Rational} ? Float64 : promote_type(T, Float32)
+    S = T <: Number ? promote_type(T, real(T) <: Union{Integer,Rational} ? Float64 : Float32) : T
     S <: Raw.Scalar || throw(ArgumentError("element type $T is not supported; convert to $(Raw.Scalar)"))
     return S
 end
 
 working_copy(A::AbstractArray, ::Type{T} = computing_type(eltype(A))) where {T} = copyto!(Array{T}(undef, size(A)), A)
+
+"Copies of the arrays, in one element type of the library's."
+working_copies(arrays...) = map(A -> working_copy(A, computing_type(promote_type(map(eltype, arrays)...))), arrays)
 
 "Whether the library can work on `A` where it is: in an `Array`, with adjacent rows and ascending strides."
 addressable(A::Batch) = A isa Array
@@ -34,4 +37,17 @@ function on_host(f, updated::Tuple, read::Tuple = ())
     arrays = map(A -> addressable(A) ? A : working_copy(A), (updated..., read...))
     GC.@preserve arrays Raw.Handle(h -> f(h, map(operand, arrays)...), :host)
     foreach((A, result) -> A === result || copyto!(A, result), updated, arrays)
+end
+
+"`on_host` for a routine that ends in (info, batch), which `f` gets as its last argument. Returns the info."
+function with_info(f, count, updated::Tuple, read::Tuple = ())
+    info = Vector{Cint}(undef, count)
+    GC.@preserve info on_host((h, operands...) -> f(h, operands..., (pointer(info), count)), updated, read)
+    return info
+end
+
+"Throws `exception(k, info[k])` for the first matrix `k` that failed."
+function check_info(exception, info)
+    k = findfirst(!iszero, info)
+    k === nothing || throw(exception(k, info[k]))
 end

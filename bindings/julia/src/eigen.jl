@@ -1,32 +1,58 @@
-function check_finite(info)
-    k = findfirst(!iszero, info)
-    k === nothing || throw(ArgumentError("matrix $k contains Infs or NaNs"))
+not_finite(k, _) = ArgumentError("matrix $k contains Infs or NaNs")
+
+function diagonalise!(jobz, A::Batch{T}; uplo = :L, check::Bool = true) where {T<:Raw.Scalar}
+    n, count = order_and_count(A)
+    values = Matrix{real(T)}(undef, n, count)
+    info = GC.@preserve values with_info(count, (A,)) do h, a, tail
+        Raw.syevd!(h, jobz, uplo, n, a..., pointer(values), n, tail...)
+    end
+    check && check_info(not_finite, info)
+    return values
 end
 
-function diagonalise!(A::Batch{T}, jobz, uplo, check) where {T<:Raw.Scalar}
+function diagonalise!(jobz, A::Batch{T}, B::Batch{T}; itype = 1, uplo = :L, check::Bool = true) where {T<:Raw.Scalar}
     n, count = order_and_count(A)
-    values, info = Matrix{real(T)}(undef, n, count), Vector{Cint}(undef, count)
-    GC.@preserve values info on_host((A,)) do h, a
-        Raw.syevd!(h, jobz, uplo, n, a..., pointer(values), n, pointer(info), count)
+    size(B) == size(A) || throw(DimensionMismatch("A has size $(size(A)), but B has size $(size(B))"))
+    values = Matrix{real(T)}(undef, n, count)
+    info = GC.@preserve values with_info(count, (A, B)) do h, a, b, tail
+        Raw.sygvd!(h, itype, jobz, uplo, n, a..., b..., pointer(values), n, tail...)
     end
-    check && check_finite(info)
+    check && check_info((k, code) -> code > n ? PosDefException(code - n) : not_finite(k, code), info)
     return values
 end
 
 """
     batched_eigen!(A; uplo = :L, check = true) -> (; values, vectors)
+    batched_eigen!(A, B; itype = 1, uplo = :L, check = true)
 
-Diagonalise each symmetric `A[:, :, k]`, given by one triangle. `values[:, k]` ascend, and `vectors` is `A`, with the
-eigenvectors as columns. A matrix with Infs or NaNs throws an `ArgumentError`, or without `check` gets NaN values.
+Diagonalise each Hermitian `A[:, :, k]`, given by one triangle. `values[:, k]` ascend, and `vectors` is `A`, with
+the eigenvectors as columns. A matrix with Infs or NaNs throws an `ArgumentError`, or without `check` gets NaN values.
+
+With a positive definite `B`, which its factor overwrites, the problem is by `itype` 1: `A x = λ B x`,
+2: `A B x = λ x` or 3: `B A x = λ x`.
 """
-batched_eigen!(A::Batch{<:Raw.Scalar}; uplo = :L, check::Bool = true) =
-    (values = diagonalise!(A, :V, uplo, check), vectors = A)
+batched_eigen!(A::Batch, B::Batch...; options...) = (values = diagonalise!(:V, A, B...; options...), vectors = A)
 
-"[`batched_eigen!`](@ref) on a copy."
-batched_eigen(A::Batch; options...) = batched_eigen!(working_copy(A); options...)
+"[`batched_eigen!`](@ref) on copies."
+batched_eigen(A::Batch, B::Batch...; options...) = batched_eigen!(working_copies(A, B...)...; options...)
 
 "The `values` of [`batched_eigen!`](@ref) alone. `A` is destroyed."
-batched_eigvals!(A::Batch{<:Raw.Scalar}; uplo = :L, check::Bool = true) = diagonalise!(A, :N, uplo, check)
+batched_eigvals!(A::Batch, B::Batch...; options...) = diagonalise!(:N, A, B...; options...)
 
-"[`batched_eigvals!`](@ref) on a copy."
-batched_eigvals(A::Batch; options...) = batched_eigvals!(working_copy(A); options...)
+"[`batched_eigvals!`](@ref) on copies."
+batched_eigvals(A::Batch, B::Batch...; options...) = batched_eigvals!(working_copies(A, B...)...; options...)
+
+"""
+    batched_power!(A, p; shift = 0, floor = -Inf, uplo = :L, check = true) -> A
+
+Overwrite each `A[:, :, k] = Q Λ Q'`, given by one triangle, with `Q max(Λ + shift, floor)^p Q'`.
+"""
+function batched_power!(A::Batch{<:Raw.Scalar}, p::Real; shift = 0, floor = -Inf, uplo = :L, check::Bool = true)
+    n, count = order_and_count(A)
+    info = with_info((h, a, tail) -> Raw.sypow!(h, uplo, n, a..., shift, floor, p, tail...), count, (A,))
+    check && check_info(not_finite, info)
+    return A
+end
+
+"[`batched_power!`](@ref) on a copy."
+batched_power(A::Batch, p::Real; options...) = batched_power!(working_copy(A), p; options...)

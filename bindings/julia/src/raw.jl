@@ -1,6 +1,7 @@
 """
 The C ABI on pointers into the memory of a handle's back end. The routines keep the C arguments, with `:L` or `:U`
 for `uplo` and `:V` or `:N` for `jobz`; the pointer's type picks the precision, and a bad status is thrown.
+The `sy` routines serve complex matrices too.
 """
 module Raw
 
@@ -21,11 +22,14 @@ function __init__()
 end
 
 entry(name::Symbol) = dlsym(library[], name)
-entry(::Type{T}, name::Symbol) where {T} = entry(Symbol(:bd, letter(T), name))
+entry(::Type{T}, name::Symbol) where {T} =
+    entry(Symbol(:bd, letter(T), T <: Complex ? replace(string(name), r"^sy" => "he") : name))
 
-const Scalar = Union{Float32,Float64}
+const Scalar = Union{Float32,Float64,ComplexF32,ComplexF64}
 letter(::Type{Float32}) = :S
 letter(::Type{Float64}) = :D
+letter(::Type{ComplexF32}) = :C
+letter(::Type{ComplexF64}) = :Z
 
 "A call that libbdsolve could not carry out, for a reason other than its arguments or memory."
 struct LibraryError <: Exception
@@ -42,6 +46,7 @@ function option(name, value, choices)
 end
 fill_mode(uplo) = option("uplo", uplo, (:L, :U))
 eig_mode(jobz) = option("jobz", jobz, (:N, :V))
+operation(trans) = option("trans", trans, (:N, :T, :C))
 const BACKENDS = (:auto, :cuda, :host)
 
 """
@@ -140,9 +145,13 @@ end
 workspace_bytes(h::Handle, ::Type{T}, routine::Symbol, arguments...) where {T<:Scalar} =
     query(h, entry(T, Symbol(routine, :Batched_bufferSize)), map(Cint, query_arguments(Val(routine), arguments...))...)
 
-query_arguments(::Val{:potrf}, uplo, n, batch) = (fill_mode(uplo), n, batch)
-query_arguments(::Val{:potrs}, uplo, n, nrhs, batch) = (fill_mode(uplo), n, nrhs, batch)
+query_arguments(::Union{Val{:potrf},Val{:potri},Val{:potrfJitter},Val{:sypow}}, uplo, n, batch) =
+    (fill_mode(uplo), n, batch)
+query_arguments(::Union{Val{:potrs},Val{:posv}}, uplo, n, nrhs, batch) = (fill_mode(uplo), n, nrhs, batch)
 query_arguments(::Val{:syevd}, jobz, uplo, n, batch) = (eig_mode(jobz), fill_mode(uplo), n, batch)
+query_arguments(::Val{:trtrs}, uplo, trans, n, nrhs, batch) = (fill_mode(uplo), operation(trans), n, nrhs, batch)
+query_arguments(::Val{:pologdet}, n, batch) = (n, batch)
+query_arguments(::Val{:sygvd}, itype, jobz, uplo, n, batch) = (itype, eig_mode(jobz), fill_mode(uplo), n, batch)
 
 @generated function query(h::Handle, f::Ptr{Cvoid}, sizes::Cint...)
     quote

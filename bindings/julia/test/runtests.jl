@@ -1,7 +1,7 @@
 using BDSolve, LinearAlgebra, Test
 using BDSolve: Raw
 
-const TYPES = (Float32, Float64)
+const TYPES = (Float32, Float64, ComplexF32, ComplexF64)
 
 definite(T, n, count) = stack(k -> (G = randn(T, n, n); G * G' + n * I), 1:count)
 near(X, Y) = isapprox(X, Y; rtol = 15 * size(X, 1) * eps(real(eltype(X))))
@@ -28,6 +28,38 @@ poisoned(A, uplo) = [(uplo == :L ? i < j : i > j) ? eltype(A)(NaN) : A[i, j, k] 
         @test near(batched_eigvals(given; uplo), values)
         @test near(F \ B[:, 1, :], X[:, 1, :])
         @test near((batched_cholesky(given[:, :, 2:2]; uplo)\B)[:, :, 4], A[:, :, 2] \ B[:, :, 4])
+    end
+
+    @testset "after factoring, $T, $uplo" for T in TYPES, uplo in (:L, :U)
+        A, M, B = definite(T, 5, 3), definite(T, 5, 3), randn(T, 5, 2, 3)
+        given, metric = poisoned(A, uplo), poisoned(M, uplo)
+        F = batched_cholesky(given; uplo)
+        a, m, b = Hermitian(A[:, :, 3]), Hermitian(M[:, :, 3]), B[:, :, 3]
+        @test near(batched_solve(given, B; uplo)[:, :, 3], a \ b)
+        @test near(batched_solve(given[:, :, 3:3], B; uplo)[:, :, 3], a \ b)
+        @test near(batched_factor_solve(F, :L, B)[:, :, 3], cholesky(a).L \ b)
+        @test near(batched_factor_solve(F, :U, B)[:, :, 3], cholesky(a).U \ b)
+        @test near(inv(F)[:, :, 3], inv(a)) && near(logdet(F), [logdet(Hermitian(A[:, :, k])) for k in 1:3])
+        for (itype, operator) in enumerate((m \ a, a * m, m * a))
+            values, vectors = batched_eigen(given, metric; itype, uplo)
+            @test near(operator * vectors[:, :, 3], vectors[:, :, 3] * Diagonal(values[:, 3]))
+            @test near(batched_eigvals(given, metric; itype, uplo), values)
+        end
+        @test near(batched_power(given, -1 // 4; shift = 1, uplo)[:, :, 3], (a + I)^-0.25)
+        @test near(batched_power(-given, 1 / 2; floor = 4, uplo)[:, :, 3], Matrix{T}(2I, 5, 5))
+        @test isequal(given, poisoned(A, uplo)) && isequal(metric, poisoned(M, uplo))
+
+        edge = stack(Matrix{T}, ([1 0; 0 1], [1 1; 1 1], [1 0; 0 -5e-6], [1 0; 0 -1]))
+        G, shifts = batched_cholesky_jitter(edge; uplo, check = false)
+        @test shifts ≈ [0, 1e-6, 1e-5, 1e-4] && G.info == [0, 0, 0, 2]
+        @test near(Matrix(G[3]), edge[:, :, 3] + shifts[3] * I)
+        @test_throws PosDefException(2) batched_cholesky_jitter(edge; uplo)
+        @test_throws PosDefException(2) batched_solve(edge, zeros(2, 4); uplo)
+        @test_throws PosDefException(2) batched_eigen(edge, edge; uplo)
+        @test_throws PosDefException(2) logdet(G)
+        @test_throws "growth = 0.5" batched_cholesky_jitter(edge; growth = 0.5)
+        @test_throws DimensionMismatch batched_eigen(A, edge)
+        @test_throws "matrix 1 contains Infs or NaNs" batched_power(given, 2; uplo = uplo == :L ? :U : :L)
     end
 
     @testset "in place" begin
@@ -58,6 +90,7 @@ poisoned(A, uplo) = [(uplo == :L ? i < j : i > j) ? eltype(A)(NaN) : A[i, j, k] 
         @test batched_cholesky(A)[end].L == [2 0; 1 3] && batched_cholesky(A // 1).factors isa Array{Float64}
         @test batched_cholesky(Float16.(A)).factors isa Array{Float32}
         @test batched_cholesky(Float32.(A)) \ reshape([8.0, 22.0], 2, 1) ≈ [1, 2] rtol = 1e-14
+        @test batched_cholesky(complex.(A)).factors isa Array{ComplexF64}
         @test_throws ArgumentError batched_cholesky(BigFloat.(A))
         for (n, count) in ((0, 3), (3, 0), (0, 0))
             F = batched_cholesky(zeros(n, n, count))
@@ -99,6 +132,8 @@ poisoned(A, uplo) = [(uplo == :L ? i < j : i > j) ? eltype(A)(NaN) : A[i, j, k] 
             @test near(Raw.download!(h, zeros(real(T), 3, 2), w), batched_eigvals(factors))
             @test Raw.download!(h, Cint[-1, -1], info) == [0, 0]
             @test Raw.workspace_bytes(h, T, :potrf, :L, 3, 2) == Raw.workspace_bytes(h, T, :syevd, :V, :L, 3, 2) == 0
+            @test Raw.workspace_bytes(h, T, :sygvd, 1, :V, :L, 3, 2) > Raw.workspace_bytes(h, T, :pologdet, 3, 2)
+            @test Raw.workspace_bytes(h, T, :sypow, :L, 3, 2) > Raw.workspace_bytes(h, T, :trtrs, :L, :C, 3, 1, 2)
             @test_throws "nrhs = -1" Raw.workspace_bytes(h, T, :potrs, :L, 3, -1, 2)
             @test_throws "lda = 2 must be at least" Raw.potrf!(h, :L, 3, a, 2, 9, info, 2)
             Raw.set_workspace!(h, C_NULL, 0)
