@@ -178,16 +178,17 @@ contains
   end subroutine
 
   !> The columns of each b. Beside matrices (n, n, batch), b is (n, nrhs, batch), or (n, batch) for one each.
-  integer(c_int) function right_hand_sides(task, extents, rank_of_a) result(nrhs)
+  integer(c_int) function right_hand_sides(task, extents, rank_of_a, may_share) result(nrhs)
     class(staged_call), intent(inout) :: task
     integer, intent(in) :: extents(:), rank_of_a
+    logical, intent(in) :: may_share
 
     nrhs = 1
     if (size(extents) < max(2, rank_of_a)) then
       call task%expect("b", extents, [task%n])
     else
-      ! One matrix serves any batch of right-hand sides.
-      if (rank_of_a == 2) then
+      ! One matrix that is only read serves any batch of right-hand sides.
+      if (may_share .and. rank_of_a == 2) then
         task%stride = 0
         task%batch = product(extents(3:))
       end if

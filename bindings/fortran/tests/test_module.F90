@@ -27,12 +27,32 @@ module cases_real64
 #include "typed_cases.inc"
 end module
 
+#undef SCALAR
+#define SCALAR complex(wp)
+#define IS_COMPLEX
+#define bd_syevd bd_heevd
+#define bd_sygvd bd_hegvd
+#define bd_sypow bd_hepow
+module cases_complex32
+  use, intrinsic :: iso_fortran_env, only: wp => real32
+#include "typed_cases.inc"
+end module
+
+module cases_complex64
+  use, intrinsic :: iso_fortran_env, only: wp => real64
+#include "typed_cases.inc"
+end module
+
+#undef bd_syevd
+#undef bd_sygvd
 program test_module
   use, intrinsic :: iso_c_binding
   use bdsolve
   use checks
   use cases_real32, only: run_real32 => run
   use cases_real64, only: run_real64 => run
+  use cases_complex32, only: run_complex32 => run
+  use cases_complex64, only: run_complex64 => run
   implicit none
   type(bd_handle) :: handle
   character(8) :: argument
@@ -43,6 +63,8 @@ program test_module
   print '(2a)', "back end: ", merge("cuda", "host", bd_backend(handle) == BD_BACKEND_CUDA)
   call run_real32(handle)
   call run_real64(handle)
+  call run_complex32(handle)
+  call run_complex64(handle)
   call test_refusals()
   call test_c_abi()
   call bd_destroy(handle)
@@ -73,6 +95,7 @@ contains
     character(200) :: message
 
     a = 7
+    b = 7
     call bd_potrf(handle, a(:, :2, :), info, stat=stat, errmsg=message)
     call refused(stat, message, "bd_potrf: a must have shape (n, n, ...), not (3, 2, 2)")
     call bd_potrf(handle, vector, info, stat=stat, errmsg=message)
@@ -89,6 +112,10 @@ contains
     call refused(stat, message, "bd_syevd: w must have shape (3, 2), not (2, 2)")
     call bd_syevd(handle, a, w, info, jobz="", stat=stat, errmsg=message)
     call refused(stat, message, "bd_syevd: jobz must be one of the letters NV, not ''")
+    call bd_sygvd(handle, a, b, w, info, stat=stat, errmsg=message)
+    call refused(stat, message, "bd_sygvd: b must have shape (3, 3, 2), not (4, 1, 2)")
+    call bd_posv(handle, a(:, :, 1), b(:3, :, :), info, stat=stat, errmsg=message)
+    call refused(stat, message, "bd_posv: b must have shape (3, 1, 1), not (3, 1, 2)")
     call check(all(abs(a - 7) <= 0), "a refused call writes nothing")
   end subroutine
 

@@ -16,14 +16,24 @@ contains
     call test_solves(handle, "upper")
     call test_eigensolver(handle, "l")
     call test_eigensolver(handle, "U")
+    call test_uses_of_a_factor(handle, "L")
+    call test_uses_of_a_factor(handle, "U")
+    call test_jitter(handle)
+    call test_generalized_and_powers(handle)
     call test_ranks_and_sections(handle)
     call test_failures(handle)
   end subroutine
 
   subroutine randomise(x)
     SCALAR, intent(out) :: x(:, :, :)
+    real(wp) :: parts(size(x, 1), size(x, 2), size(x, 3))
 
-    call random_number(x)
+    call random_number(parts)
+    x = parts
+#ifdef IS_COMPLEX
+    call random_number(parts)
+    x = x + (0, 1)*parts
+#endif
   end subroutine
 
   function adjoint(x)
@@ -31,6 +41,9 @@ contains
     SCALAR :: adjoint(size(x, 2), size(x, 1))
 
     adjoint = transpose(x)
+#ifdef IS_COMPLEX
+    adjoint = conjg(adjoint)
+#endif
   end function
 
   function identity()
@@ -124,6 +137,77 @@ contains
       call check(near(matmul(a(:, :, k), q(:, :, k)), q(:, :, k)*spread(w(:, k), 1, n)), "A Q = Q W")
       call check(near(matmul(adjoint(q(:, :, k)), q(:, :, k)), identity()), "Q' Q = I")
     end do
+  end subroutine
+
+  subroutine test_uses_of_a_factor(handle, uplo)
+    type(bd_handle), intent(in) :: handle
+    character(*), intent(in) :: uplo
+    SCALAR :: a(n, n, batch), f(n, n, batch), b(n, 2, batch), x(n, 2, batch), y(n, 2, batch), inverse(n, n, batch)
+    real(wp) :: w(n, batch), logdet(batch)
+    integer :: info(batch, 5), k
+
+    a = definite()
+    call randomise(b)
+    f = triangle(a, uplo, nan())
+    x = b
+    call bd_posv(handle, f, x, info(:, 1), uplo)
+    y = b
+    call bd_trtrs(handle, f, y, info(:, 2), uplo, merge("N", "C", uplo == "L"))
+    call bd_trtrs(handle, f, y, info(:, 3), uplo, merge("C", "N", uplo == "L"))
+    call bd_pologdet(handle, f, logdet)
+    call bd_potri(handle, f, info(:, 4), uplo)
+    inverse = triangle(f, uplo, 0.0_wp)
+    do k = 1, batch
+      inverse(:, :, k) = inverse(:, :, k) + adjoint(inverse(:, :, k))*(1 - identity())
+      call check(near(matmul(a(:, :, k), x(:, :, k)), b(:, :, k)), "bd_posv")
+      call check(near(y(:, :, k), x(:, :, k)), "bd_trtrs, twice")
+      call check(near(matmul(inverse(:, :, k), b(:, :, k)), x(:, :, k)), "bd_potri")
+    end do
+    call bd_syevd(handle, a, w, info(:, 5))
+    call check(all(abs(logdet - sum(log(w), 1)) < 15*n*epsilon(w)*logdet) .and. all(info == 0), "bd_pologdet")
+  end subroutine
+
+  subroutine test_jitter(handle)
+    type(bd_handle), intent(in) :: handle
+    SCALAR :: a(2, 2, 4), l(2, 2, 4)
+    real(wp) :: shift(4)
+    integer :: info(4)
+
+    a = reshape([real(wp) :: 1, 0, 0, 1, 1, 1, 1, 1, 1, 0, 0, -5e-6_wp, 1, 0, 0, -1], shape(a))
+    l = 9
+    call bd_potrf_jitter(handle, a, l, 1e-6_wp, 10.0_wp, 3, shift, info)
+    call check(all(abs(shift - [0.0_wp, 1e-6_wp, 1e-5_wp, 1e-4_wp]) <= 1e-6*shift), "the shifts")
+    call check(all(info == [0, 0, 0, 2]) .and. all(abs(l(1, 2, :) - 9) <= 0), "bd_potrf_jitter's info and triangle")
+    call check(abs(l(2, 2, 3)**2 - 5e-6_wp) < 1e-10, "a shifted factor")
+  end subroutine
+
+  subroutine test_generalized_and_powers(handle)
+    type(bd_handle), intent(in) :: handle
+    SCALAR :: a(n, n, batch), b(n, n, batch), z(n, n, batch), f(n, n, batch)
+    real(wp) :: w(n, batch)
+    integer :: info(batch)
+
+    a = definite()
+    b = definite()
+    z = a
+    f = b
+    f(2, 2, 5) = -1
+    call bd_sygvd(handle, z, f, w, info)
+    call check(all(info == [0, 0, 0, 0, n + 2, 0]), "the info of an indefinite B")
+    call check(near(matmul(b(:, :, 6), z(:, :, 6))*spread(w(:, 6), 1, n), matmul(a(:, :, 6), z(:, :, 6))), "itype 1")
+    z = a
+    f = b
+    call bd_sygvd(handle, z, f, w, info, itype=2, uplo="U")
+    call check(near(z(:, :, 6)*spread(w(:, 6), 1, n), matmul(matmul(a(:, :, 6), b(:, :, 6)), z(:, :, 6))), "itype 2")
+
+    z = triangle(a, "U", nan())
+    call bd_sypow(handle, z, 0.5_wp, info, shift=2.0_wp, uplo="U")
+    call check(all(info == 0) .and. near(matmul(z(:, :, 6), z(:, :, 6)), a(:, :, 6) + 2*identity()), "a root")
+    z = -a
+    call bd_sypow(handle, z, 1.0_wp, info)
+    call check(near(z(:, :, 6), -a(:, :, 6)), "no floor by default")
+    call bd_sypow(handle, z, -0.5_wp, info, floor=0.25_wp)
+    call check(near(z(:, :, 6), 2*identity()), "a floor")
   end subroutine
 
   subroutine test_ranks_and_sections(handle)
