@@ -83,6 +83,10 @@ BD_CHOLESKY_ENTRIES(float, cusolverDnSpotrf_bufferSize, cusolverDnSpotrf, cusolv
                     cusolverDnSpotrs, cusolverDnSpotrsBatched)
 BD_CHOLESKY_ENTRIES(double, cusolverDnDpotrf_bufferSize, cusolverDnDpotrf, cusolverDnDpotrfBatched,
                     cusolverDnDpotrs, cusolverDnDpotrsBatched)
+BD_CHOLESKY_ENTRIES(cuComplex, cusolverDnCpotrf_bufferSize, cusolverDnCpotrf, cusolverDnCpotrfBatched,
+                    cusolverDnCpotrs, cusolverDnCpotrsBatched)
+BD_CHOLESKY_ENTRIES(cuDoubleComplex, cusolverDnZpotrf_bufferSize, cusolverDnZpotrf, cusolverDnZpotrfBatched,
+                    cusolverDnZpotrs, cusolverDnZpotrsBatched)
 
 cusolverStatus_t cusolverDnXpotrf_bufferSize(cusolverDnHandle_t handle, cusolverDnParams_t params,
                                              cublasFillMode_t uplo, int64_t n, cudaDataType dataTypeA,

@@ -1,4 +1,4 @@
-// cuSOLVER's symmetric eigensolvers, by divide and conquer and by Jacobi's method, and the latter's getters.
+// cuSOLVER's symmetric and Hermitian eigensolvers, and the getters of those that use Jacobi's method.
 #include <new>
 
 #include "session.hpp"
@@ -126,6 +126,8 @@ cusolverStatus_t get_jacobi(const Call& call, syevjInfo_t params, T* value) {
 
 BD_SYEVD_ENTRIES(float, float, cusolverDnSsyevd_bufferSize, cusolverDnSsyevd)
 BD_SYEVD_ENTRIES(double, double, cusolverDnDsyevd_bufferSize, cusolverDnDsyevd)
+BD_SYEVD_ENTRIES(cuComplex, float, cusolverDnCheevd_bufferSize, cusolverDnCheevd)
+BD_SYEVD_ENTRIES(cuDoubleComplex, double, cusolverDnZheevd_bufferSize, cusolverDnZheevd)
 
 BD_SYEVJ_ENTRIES(float, float, cusolverDnSsyevj_bufferSize, cusolverDnSsyevj,
                  cusolverDnSsyevjBatched_bufferSize, cusolverDnSsyevjBatched)

@@ -99,6 +99,8 @@ std::optional<Bdsolve> open_bdsolve() {
   binder.bind(api.last_error, "bdGetLastErrorMessage");
   api.real32 = binder.routines("bdS", "syevd");
   api.real64 = binder.routines("bdD", "syevd");
+  api.complex32 = binder.routines("bdC", "heevd");
+  api.complex64 = binder.routines("bdZ", "heevd");
   if (!binder.missing().empty()) return give_up(path + " has no " + binder.missing());
   return api;
 }
@@ -118,7 +120,9 @@ void* cusolver_of(const void* caller) {
 
 const Routines* Bdsolve::routines(cudaDataType type) const {
   if (type == CUDA_R_32F) return &real32;
-  return type == CUDA_R_64F ? &real64 : nullptr;
+  if (type == CUDA_R_64F) return &real64;
+  if (type == CUDA_C_32F) return &complex32;
+  return type == CUDA_C_64F ? &complex64 : nullptr;
 }
 
 const Bdsolve* bdsolve() {

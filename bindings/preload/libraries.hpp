@@ -32,7 +32,7 @@ struct Bdsolve {
   decltype(&bdSetStream) set_stream;
   decltype(&bdSetWorkspace) set_workspace;
   decltype(&bdGetLastErrorMessage) last_error;
-  Routines real32, real64;
+  Routines real32, real64, complex32, complex64;
 
   /// Null for a type that libbdsolve lacks.
   [[nodiscard]] const Routines* routines(cudaDataType type) const;

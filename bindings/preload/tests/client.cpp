@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <complex>
 #include <cstdio>
 #include <cstdlib>
 #include <limits>
@@ -36,6 +37,7 @@ T* shared(size_t count) {
   static std::list<std::vector<T>> kept;
   std::vector<T>& plain = kept.emplace_back(std::max<size_t>(count, 1));
   void* memory = plain.data();
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): T is a pointer for the arrays of pointers.
   if (on_gpu) cudaMallocHost(&memory, sizeof(T) * plain.size());
   return static_cast<T*>(memory);
 }
@@ -52,20 +54,48 @@ void finish(cusolverStatus_t status, const std::string& call) {
   if (on_gpu) expect(cudaStreamSynchronize(stream) == cudaSuccess, call + " faulted");
 }
 
+using Complex = std::complex<double>;
+
+template <class T>
+struct Element {
+  using Real = T;
+  static constexpr double kTurn = 0;
+  static T from(Complex z) { return z.real(); }
+  static Complex to(T x) { return x; }
+};
+
+template <class T, class R>
+struct ComplexElement {
+  using Real = R;
+  static constexpr double kTurn = 1;
+  static T from(Complex z) { return {R(z.real()), R(z.imag())}; }
+  static Complex to(T z) { return {z.x, z.y}; }
+};
+template <>
+struct Element<cuComplex> : ComplexElement<cuComplex, float> {};
+template <>
+struct Element<cuDoubleComplex> : ComplexElement<cuDoubleComplex, double> {};
+
 /// A batch whose matrix k is tridiagonal, with k + 3 on the diagonal and -1 beside it, and b = A (1, 2, ...
 /// n).
 template <class T>
 struct Problem {
+  using E = Element<T>;
+  using Real = typename E::Real;
   T* a = shared<T>(kLd * kN * kBatch);
   T* b = shared<T>(kLd * kBatch);
-  T* w = shared<T>(kN * kBatch);
+  Real* w = shared<Real>(kN * kBatch);
   T** a_list = shared<T*>(kBatch);
   T** b_list = shared<T*>(kBatch);
   int* info = shared<int>(kBatch);
 
-  static double entry(int k, int i, int j) { return i == j ? k + 3 : std::abs(i - j) == 1 ? -1 : 0; }
-  static bool near(double x, double y) {
-    return std::abs(x - y) <= 50 * kN * std::numeric_limits<T>::epsilon();
+  /// A complex matrix is the real one with row i turned by phase(i), and each column turned back.
+  static Complex phase(int i) { return std::polar(1.0, E::kTurn * i); }
+  static Complex entry(int k, int i, int j) {
+    return phase(i - j) * (i == j ? k + 3.0 : std::abs(i - j) == 1 ? -1.0 : 0.0);
+  }
+  static bool near(Complex x, double y) {
+    return std::abs(x - y) <= 50 * kN * std::numeric_limits<Real>::epsilon();
   }
 
   void reset() {
@@ -74,11 +104,12 @@ struct Problem {
       b_list[k] = b + k * kLd;
       info[k] = -7;
       for (int i = 0; i < kN; ++i) {
-        b_list[k][i] = w[k * kN + i] = 0;
+        Complex sum = w[k * kN + i] = 0;
         for (int j = 0; j < kN; ++j) {
-          a_list[k][i + j * kLd] = entry(k, i, j);
-          b_list[k][i] += entry(k, i, j) * (j + 1);
+          a_list[k][i + j * kLd] = E::from(entry(k, i, j));
+          sum += entry(k, i, j) * (j + 1.0);
         }
+        b_list[k][i] = E::from(sum);
       }
     }
   }
@@ -87,7 +118,7 @@ struct Problem {
     finish(status, call);
     for (int k = 0; k < batch; ++k) {
       bool right = info[k] == 0;
-      for (int i = 0; i < kN; ++i) right = right && near(b_list[k][i] / (i + 1), 1);
+      for (int i = 0; i < kN; ++i) right = right && near(E::to(b_list[k][i]) / (i + 1.0), 1);
       expect(right, call + " solves its system");
     }
     reset();
@@ -100,8 +131,10 @@ struct Problem {
       for (int j = 0; j < kN; ++j) {
         const double angle = M_PI * (j + 1) / (kN + 1);
         right = right && near(w[k * kN + j] / (k + 3 - 2 * std::cos(angle)), 1);
-        double along = 0;
-        for (int i = 0; i < kN; ++i) along += a_list[k][i + j * kLd] * std::sin(angle * (i + 1));
+        Complex along = 0;
+        for (int i = 0; i < kN; ++i) {
+          along += E::to(a_list[k][i + j * kLd]) * phase(-i) * std::sin(angle * (i + 1));
+        }
         right = right && near(std::abs(along) * std::sqrt(2.0 / (kN + 1)), 1);
       }
       expect(right, call + " diagonalises its matrix");
@@ -122,7 +155,7 @@ void cholesky(Size* size, Potrf* potrf, Potrs* potrs, PotrfBatched* potrf_batche
   finish(potrf_batched(handle, kLower, kN, p.a_list, kLd, p.info, kBatch), "potrfBatched");
   p.solved(potrs_batched(handle, kLower, kN, 1, p.a_list, kLd, p.b_list, kLd, p.info, kBatch), "potrsBatched",
            kBatch);
-  p.a_list[1][4 + 4 * kLd] = -1;
+  p.a_list[1][4 + 4 * kLd] = Element<T>::from(-1);
   finish(potrf_batched(handle, kLower, kN, p.a_list, kLd, p.info, kBatch), "potrfBatched");
   expect(p.info[0] == 0 && p.info[1] == 5 && p.info[2] == 0, "potrfBatched names the bad pivot");
 }
@@ -228,6 +261,16 @@ extern "C" __attribute__((visibility("default"))) int run() {
                cusolverDnSsyevjBatched_bufferSize, cusolverDnSsyevjBatched);
   eigen<double>(cusolverDnDsyevd_bufferSize, cusolverDnDsyevd, cusolverDnDsyevj_bufferSize, cusolverDnDsyevj,
                 cusolverDnDsyevjBatched_bufferSize, cusolverDnDsyevjBatched);
+  cholesky<cuComplex>(cusolverDnCpotrf_bufferSize, cusolverDnCpotrf, cusolverDnCpotrs,
+                      cusolverDnCpotrfBatched, cusolverDnCpotrsBatched);
+  eigen<cuComplex>(cusolverDnCheevd_bufferSize, cusolverDnCheevd, cusolverDnCheevj_bufferSize,
+                   cusolverDnCheevj, cusolverDnCheevjBatched_bufferSize, cusolverDnCheevjBatched);
+  cholesky<cuDoubleComplex>(cusolverDnZpotrf_bufferSize, cusolverDnZpotrf, cusolverDnZpotrs,
+                            cusolverDnZpotrfBatched, cusolverDnZpotrsBatched);
+  eigen<cuDoubleComplex>(cusolverDnZheevd_bufferSize, cusolverDnZheevd, cusolverDnZheevj_bufferSize,
+                         cusolverDnZheevj, cusolverDnZheevjBatched_bufferSize, cusolverDnZheevjBatched);
+  generic<cuComplex>(CUDA_C_32F, CUDA_R_32F);
+  generic<cuDoubleComplex>(CUDA_C_64F, CUDA_R_64F);
   generic<float>(CUDA_R_32F, CUDA_R_32F);
   generic<double>(CUDA_R_64F, CUDA_R_64F);
   left_to_cusolver();

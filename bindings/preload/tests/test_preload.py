@@ -27,7 +27,9 @@ WITH_US = {"LD_PRELOAD": str(PRELOAD), "BDSOLVE_LOG": "1"}
 NO_GPU = 77
 
 TYPED = ["potrf", "potrs", "potrfBatched", "potrsBatched", "syevd", "syevj", "syevjBatched"]
-SERVED = {t + name for t in "SD" for name in TYPED} | {"Xpotrf", "Xpotrs", "Xsyevd", "XsyevBatched"}
+SERVED = {t + name for t in "SD" for name in TYPED}
+SERVED |= {t + name.replace("sy", "he") for t in "CZ" for name in TYPED}
+SERVED |= {"Xpotrf", "Xpotrs", "Xsyevd", "XsyevBatched"}
 
 
 def run(command, environment, **options):
@@ -112,8 +114,8 @@ def test_gpu_program_sees_cusolvers_conventions():
 @pytest.mark.parametrize(
     ("framework", "expected"),
     [
-        ("torch", {"SpotrfBatched", "Xpotrf", "Ssyevj", "XsyevBatched"}),
-        ("cupy", {"SpotrfBatched", "Spotrf", "SsyevjBatched", "Xsyevd"}),
+        ("torch", {"SpotrfBatched", "Xpotrf", "Ssyevj", "XsyevBatched", "ZpotrfBatched"}),
+        ("cupy", {"SpotrfBatched", "Spotrf", "SsyevjBatched", "Xsyevd", "Zpotrf", "CheevjBatched"}),
         ("gpytorch", {"SpotrfBatched"}),
     ],
 )

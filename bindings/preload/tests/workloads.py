@@ -15,13 +15,15 @@ def linear_algebra(linalg: Any, put: Callable[[Any], Any], get: Callable[[Any], 
     """Cholesky and eigh on each shape that takes a different route into cuSOLVER."""
     generator, results = np.random.default_rng(0), {}
     for shape in (50, 8, 8), (3, 100, 100), (100, 100), (600, 600):
-        for dtype in "float32", "float64":
+        for dtype in "float32", "float64", "complex64", "complex128":
             g = generator.standard_normal(shape)
-            a = put((g @ g.swapaxes(-1, -2) / shape[-1] + np.eye(shape[-1])).astype(dtype))
+            if dtype.startswith("complex"):
+                g = g + 1j * generator.standard_normal(shape)
+            a = put((g @ g.conj().swapaxes(-1, -2) / shape[-1] + np.eye(shape[-1])).astype(dtype))
             w, q = map(get, linalg.eigh(a))
             results[f"factor {shape} {dtype}"] = get(linalg.cholesky(a))
             results[f"values {shape} {dtype}"] = w
-            results[f"root {shape} {dtype}"] = q * np.sqrt(w)[..., None, :] @ q.swapaxes(-1, -2)
+            results[f"root {shape} {dtype}"] = q * np.sqrt(w)[..., None, :] @ q.conj().swapaxes(-1, -2)
     return results
 
 
