@@ -10,6 +10,8 @@ void enqueue(const Plan& plan, const PotrfProblem& problem, const Queue& queue) 
       return potrf_thread(problem, queue);
     case kPotrfLanes:
       return potrf_lanes(problem, queue);
+    case kPotrfStrips:
+      return potrf_strips(problem, queue);
     case kPotrfBlock:
       return potrf_block(problem, plan.parameter, queue);
     case kPotrfTiles:

@@ -1,6 +1,7 @@
 #include "cholesky/plans.hpp"
 
 #include "cholesky/block_triangle.hpp"
+#include "cholesky/real_form.hpp"
 #include "cholesky/tile_layout.hpp"
 
 namespace bd::cuda {
@@ -8,49 +9,55 @@ namespace {
 
 bool fits_thread(const Shape& shape, const DeviceFacts& /*device*/) { return shape.n <= kThreadMaxOrder; }
 
+bool fits_potrf_thread(const Shape& shape, const DeviceFacts& /*device*/) {
+  return shape.n <= potrf_thread_max_order(size_of(shape.type));
+}
+
 bool fits_lanes(const Shape& shape, const DeviceFacts& /*device*/) {
   return shape.n <= lanes_max_order(size_of(shape.type));
 }
 
+bool fits_strips(const Shape& shape, const DeviceFacts& /*device*/) { return real_order(shape) <= kTileEdge; }
+
 bool fits_shared_memory(const Shape& shape, const DeviceFacts& device) {
-  return block_triangle_elements(shape.n) <= device.shared_bytes_per_block / size_of(shape.type);
+  return !is_complex(shape.type) &&
+         block_triangle_elements(shape.n) <= device.shared_bytes_per_block / size_of(shape.type);
 }
 
 bool fits_anything(const Shape& /*shape*/, const DeviceFacts& /*device*/) { return true; }
 
 constexpr Scalar S = Scalar::real32;
 constexpr Scalar D = Scalar::real64;
+constexpr Scalar C = Scalar::complex64;
+constexpr Scalar Z = Scalar::complex128;
 
 }  // namespace
 
 const PlanTable& potrf_plans() {
-  static const PlanTable table{"potrf",
-                               {
-                                   {"thread", kPotrfThread, 0, fits_thread},
-                                   {"lanes", kPotrfLanes, 0, fits_lanes},
-                                   {"block1", kPotrfBlock, 1, fits_shared_memory},
-                                   {"block2", kPotrfBlock, 2, fits_shared_memory},
-                                   {"block4", kPotrfBlock, 4, fits_shared_memory},
-                                   {"block8", kPotrfBlock, 8, fits_shared_memory},
-                                   {"block16", kPotrfBlock, 16, fits_shared_memory},
-                                   {"tiles1", kPotrfTiles, 1, fits_anything},
-                                   {"tiles2", kPotrfTiles, 2, fits_anything},
-                                   {"tiles4", kPotrfTiles, 4, fits_anything},
-                               },
-                               {
-                                   {S, 8, kAny, "thread"},
-                                   {S, 48, kAny, "lanes"},
-                                   {S, 64, kAny, "block2"},
-                                   {S, 128, kAny, "block4"},
-                                   {S, 256, kAny, "block8"},
-                                   {S, kAny, kAny, "tiles1"},
-                                   {D, 8, kAny, "thread"},
-                                   {D, 32, kAny, "lanes"},
-                                   {D, 64, kAny, "block2"},
-                                   {D, 128, kAny, "block4"},
-                                   {D, 232, kAny, "block8"},
-                                   {D, kAny, kAny, "tiles1"},
-                               }};
+  static const PlanTable table{
+      "potrf",
+      {
+          {"thread", kPotrfThread, 0, fits_potrf_thread},
+          {"lanes", kPotrfLanes, 0, fits_lanes},
+          {"strips", kPotrfStrips, 0, fits_strips},
+          {"block1", kPotrfBlock, 1, fits_shared_memory},
+          {"block2", kPotrfBlock, 2, fits_shared_memory},
+          {"block4", kPotrfBlock, 4, fits_shared_memory},
+          {"block8", kPotrfBlock, 8, fits_shared_memory},
+          {"block16", kPotrfBlock, 16, fits_shared_memory},
+          {"tiles1", kPotrfTiles, 1, fits_anything},
+          {"tiles2", kPotrfTiles, 2, fits_anything},
+          {"tiles4", kPotrfTiles, 4, fits_anything},
+      },
+      {
+          {S, 8, kAny, "thread"},    {S, 48, kAny, "lanes"},    {S, 64, kAny, "block2"},
+          {S, 128, kAny, "block4"},  {S, 256, kAny, "block8"},  {S, kAny, kAny, "tiles1"},
+          {D, 8, kAny, "thread"},    {D, 32, kAny, "lanes"},    {D, 64, kAny, "block2"},
+          {D, 128, kAny, "block4"},  {D, 232, kAny, "block8"},  {D, kAny, kAny, "tiles1"},
+          {C, 8, kAny, "thread"},    {C, 32, kAny, "lanes"},    {C, 64, kAny, "strips"},
+          {C, kAny, kAny, "tiles1"}, {Z, 6, kAny, "thread"},    {Z, 16, kAny, "lanes"},
+          {Z, 64, kAny, "strips"},   {Z, kAny, kAny, "tiles1"},
+      }};
   return table;
 }
 

@@ -5,12 +5,17 @@
 
 namespace bd::cuda {
 
-enum PotrfFamily { kPotrfThread, kPotrfLanes, kPotrfBlock, kPotrfTiles };
+enum PotrfFamily { kPotrfThread, kPotrfLanes, kPotrfStrips, kPotrfBlock, kPotrfTiles };
 
 constexpr int kThreadMaxOrder = 8;
 
+/// A warp stages 32 matrices in static shared memory.
+constexpr int potrf_thread_max_order(size_t scalar_bytes) { return scalar_bytes <= 8 ? kThreadMaxOrder : 6; }
+
 /// The lanes kernel keeps a matrix in the registers of eight lanes.
-constexpr int lanes_max_order(size_t scalar_bytes) { return scalar_bytes <= 4 ? 48 : 32; }
+constexpr int lanes_max_order(size_t scalar_bytes) {
+  return scalar_bytes <= 4 ? 48 : scalar_bytes <= 8 ? 32 : 16;
+}
 
 size_t workspace_bytes(const Plan& plan, const PotrfProblem& problem, const DeviceFacts& device);
 

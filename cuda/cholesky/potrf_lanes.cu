@@ -109,7 +109,9 @@ struct LaneRows {
       for (int k = first; k < first + kWidth; ++k) {
 #pragma unroll
         for (int s = k / kLanes; s < kSlots; ++s) {
-          if (k > j) in_column(s, k) -= in_column(s, j) * conjugate(factors.at[k - first]);
+          if (k > j)
+            in_column(s, k) =
+                plus_product(in_column(s, k), -in_column(s, j), conjugate(factors.at[k - first]));
         }
       }
     }
@@ -159,7 +161,7 @@ __global__ void __launch_bounds__(kThreads, kResidentBlocks<T, kSlots>)
 }  // namespace
 
 void potrf_lanes(const PotrfProblem& problem, const Queue& queue) {
-  with_scalar(problem.type, [&](auto zero) {
+  with_any_scalar(problem.type, [&](auto zero) {
     using T = decltype(zero);
     with_constant<1, lanes_max_order(sizeof(T)) / kLanes>(ceil_div(problem.n, kLanes), [&](auto slots) {
       launch(problem.upper() ? potrf_lanes_kernel<T, slots.value, true>

@@ -44,9 +44,9 @@ __global__ void __launch_bounds__(kThreads)
 }  // namespace
 
 void potrf_thread(const PotrfProblem& problem, const Queue& queue) {
-  with_scalar(problem.type, [&](auto zero) {
+  with_any_scalar(problem.type, [&](auto zero) {
     using T = decltype(zero);
-    with_constant<1, kThreadMaxOrder>(problem.n, [&](auto n) {
+    with_constant<1, potrf_thread_max_order(sizeof(T))>(problem.n, [&](auto n) {
       launch(potrf_thread_kernel<T, n.value>, {ceil_div<unsigned>(problem.batch, kThreads), kThreads},
              queue.stream, problem.a.as<T>(), problem.upper(), problem.info, problem.batch, problem.skip);
     });

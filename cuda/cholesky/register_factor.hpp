@@ -21,7 +21,7 @@ struct RegisterFactor {
       for (int i = j + 1; i < N; ++i) {
         l[i][j] *= pivot.inverse;
         BD_UNROLL
-        for (int k = j + 1; k <= i; ++k) l[i][k] -= l[i][j] * conjugate(l[k][j]);
+        for (int k = j + 1; k <= i; ++k) l[i][k] = plus_product(l[i][k], -l[i][j], conjugate(l[k][j]));
       }
     }
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "cholesky/real_form.hpp"
+
 namespace bd::cuda {
 namespace {
 
@@ -10,17 +12,19 @@ constexpr size_t kAllowance = 63 * kMiB;  // The contract allows the input's siz
 constexpr size_t kAmple = 2048 * kMiB;    // A chunk of this size fills the device many times over.
 
 TileWorkspace lay_out_chunk(Arena& arena, const Shape& shape, int chunk) {
-  const int tiles = ceil_div(shape.n, kTileEdge);
+  const int tiles = static_cast<int>(ceil_div<int64_t>(real_order(shape), kTileEdge));
   const auto take = [&](size_t count, size_t elements) {
-    return arena.take<char>(checked_product(checked_product(count, chunk), elements * size_of(shape.type)));
+    return arena.take<char>(
+        checked_product(checked_product(count, chunk), elements * size_of(real_type(shape.type))));
   };
   TileWorkspace workspace{};
   workspace.tiles = tiles;
   workspace.chunk = chunk;
   workspace.ticket = arena.take<int>(1);
   workspace.progress = arena.take<int>(checked_product(tiles, chunk));
+  workspace.flags = arena.take<int>(checked_product(tiles, chunk));
   workspace.scales = take(tiles, kTileEdge);
-  workspace.diagonals = take(tiles - 1, kDiagonalElements);
+  workspace.panels = take(tiles - 1, kTilePanelElements);
   workspace.operands = take(triangular<size_t>(tiles - 1), kTileElements);
   return workspace;
 }
@@ -32,7 +36,7 @@ TileWorkspace lay_out_tiles(Arena& arena, const Shape& shape) {
   lay_out_chunk(one, shape, 1);
   const double input = static_cast<double>(size_of(shape.type)) * shape.n * shape.n * shape.batch;
   const auto budget = static_cast<size_t>(std::min<double>(input + kAllowance, kAmple));
-  const auto most = static_cast<int>(std::clamp<size_t>(budget / one.bytes(), 1, shape.batch));
+  const auto most = static_cast<int>(std::clamp<size_t>(budget / std::max<size_t>(one.bytes(), 1), 1, shape.batch));
   return lay_out_chunk(arena, shape, ceil_div(shape.batch, ceil_div(shape.batch, most)));
 }
 

@@ -1,4 +1,4 @@
-// Counters in global memory by which blocks of one launch hand results to each other.
+// How blocks hand results to each other: by counters in global memory, or from one kernel to the next.
 #pragma once
 
 namespace bd::cuda {
@@ -8,10 +8,28 @@ __device__ __forceinline__ void publish(int* counter, int value) {
   asm volatile("st.release.gpu.global.s32 [%0], %1;" ::"l"(counter), "r"(value) : "memory");
 }
 
+__device__ __forceinline__ void publish_bits(int* flags, int bits) {
+  asm volatile("red.release.gpu.global.or.b32 [%0], %1;" ::"l"(flags), "r"(bits) : "memory");
+}
+
 __device__ __forceinline__ int read_published(const int* counter) {
   int value;
   asm volatile("ld.acquire.gpu.global.s32 %0, [%1];" : "=r"(value) : "l"(counter) : "memory");
   return value;
+}
+
+/// Lets the next kernel of the stream start, if it was launched to overlap this one.
+__device__ __forceinline__ void let_next_kernel_start() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+/// A kernel launched to overlap the one before it calls this before it touches global memory.
+__device__ __forceinline__ void wait_for_previous_kernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
 }
 
 }  // namespace bd::cuda

@@ -1,8 +1,9 @@
-// Hopper's asynchronous instructions: transaction barriers, bulk copies and the warpgroup product.
+// Hopper's asynchronous instructions: bulk copies and the warpgroup product.
 // They assemble only for sm_90a, so their callers are compiled under BD_HOPPER_CODE.
 #pragma once
 
-#include "device/async_copy.cuh"
+#include "device/barriers.cuh"
+#include "device/halves.cuh"
 
 #if defined(__CUDA_ARCH_FEAT_SM90_ALL) || !defined(__CUDA_ARCH__)
 #define BD_HOPPER_CODE 1
@@ -12,41 +13,20 @@
 
 namespace bd::cuda {
 
-/// An mbarrier in shared memory.
-class PhaseBarrier {
- public:
-  __device__ __forceinline__ void init(int arrivals) {
-    asm volatile("mbarrier.init.shared::cta.b64 [%0], %1;" ::"r"(shared_address(this)), "r"(arrivals)
-                 : "memory");
-  }
-
-  __device__ __forceinline__ void arrive() {
-    asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(this)) : "memory");
-  }
-
-  /// Arrives, and keeps the phase open until `bytes` more have been copied.
-  __device__ __forceinline__ void arrive_expecting(int bytes) {
-    asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(this)),
-                 "r"(bytes)
-                 : "memory");
-  }
-
-  /// Waits for the end of the phase with the given number, counted from 0.
-  __device__ __forceinline__ void wait(unsigned phase) {
-    asm volatile(
-        "{ .reg .pred done;\n"
-        "waiting: mbarrier.try_wait.parity.shared::cta.b64 done, [%0], %1;\n"
-        "@!done bra waiting; }" ::"r"(shared_address(this)),
-        "r"(phase % 2)
-        : "memory");
-  }
-
- private:
-  uint64_t state_;
-};
-
 /// Orders ordinary accesses, to shared or global memory, against those of bulk copies and warpgroup products.
 __device__ __forceinline__ void fence_async_proxy() { asm volatile("fence.proxy.async;" ::: "memory"); }
+
+/// The same for global memory alone, without the cost of a memory barrier of the whole device.
+__device__ __forceinline__ void fence_async_proxy_global() {
+  asm volatile("fence.proxy.async.global;" ::: "memory");
+}
+
+/// True in one lane of the warp. Unlike a test of the lane's index, it tells the compiler so.
+__device__ __forceinline__ bool elected() {
+  int chosen;
+  asm volatile("{ .reg .pred p; elect.sync _|p, 0xffffffff; selp.b32 %0, 1, 0, p; }" : "=r"(chosen));
+  return chosen != 0;
+}
 
 /// One thread starts the copy of `bytes`, a multiple of 16, which are counted on `barrier` as they land.
 __device__ __forceinline__ void copy_bulk(void* shared, const void* global, int bytes,
@@ -70,10 +50,16 @@ __device__ __forceinline__ void wgmma_commit() {
   asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
 }
 
-/// Waits until at most `kPending` committed groups are unfinished; `sums` may be read from then on.
-template <int kPending = 0>
-__device__ __forceinline__ void wgmma_wait(float (&sums)[64]) {
+/// Waits until at most `kPending` committed groups are unfinished.
+template <int kPending>
+__device__ __forceinline__ void wgmma_wait() {
   asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(kPending) : "memory");
+}
+
+/// The same, after which `sums` may be read.
+template <int kPending = 0, int kSums>
+__device__ __forceinline__ void wgmma_wait(float (&sums)[kSums]) {
+  wgmma_wait<kPending>();
 #pragma unroll
   for (float& sum : sums) asm volatile("" : "+f"(sum)::"memory");
 }
@@ -95,21 +81,17 @@ __device__ __forceinline__ void wgmma_half(float (&sums)[64], uint64_t a, uint64
       : "l"(a), "l"(b), "r"(int{accumulate}));
 }
 
+/// The same for 64 columns.
+__device__ __forceinline__ void wgmma_half(float (&sums)[32], uint64_t a, uint64_t b, bool accumulate) {
+  asm volatile(
+      "{ .reg .pred keep; setp.ne.b32 keep, %34, 0;\n"
+      "wgmma.mma_async.sync.aligned.m64n64k16.f32.f16.f16 {"
+      "%0,%1,%2,%3,%4,%5,%6,%7,%8,%9,%10,%11,%12,%13,%14,%15,%16,%17,%18,%19,%20,%21,%22,%23,"
+      "%24,%25,%26,%27,%28,%29,%30,%31}, %32, %33, keep, 1, 1, 0, 0; }"
+      : BD_EIGHT_SUMS(0), BD_EIGHT_SUMS(8), BD_EIGHT_SUMS(16), BD_EIGHT_SUMS(24)
+      : "l"(a), "l"(b), "r"(int{accumulate}));
+}
+
 #undef BD_EIGHT_SUMS
-
-/// Rounds two numbers to FP16, `low` into the lower bits.
-__device__ __forceinline__ uint32_t to_halves(float low, float high) {
-  uint32_t halves;
-  asm("cvt.rn.f16x2.f32 %0, %1, %2;" : "=r"(halves) : "f"(high), "f"(low));
-  return halves;
-}
-
-__device__ __forceinline__ float2 from_halves(uint32_t halves) {
-  float2 pair;
-  asm("{ .reg .f16 low, high; mov.b32 {low, high}, %2; cvt.f32.f16 %0, low; cvt.f32.f16 %1, high; }"
-      : "=f"(pair.x), "=f"(pair.y)
-      : "r"(halves));
-  return pair;
-}
 
 }  // namespace bd::cuda

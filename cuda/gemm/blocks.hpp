@@ -1,4 +1,4 @@
-// The units that tensor-core operands are made of: 8 x 8 blocks, and 128 x 128 tiles of them.
+// The units that tensor-core operands are made of: 8 x 8 blocks, 16 x 16 squares and 128 x 128 tiles.
 #pragma once
 
 namespace bd::cuda {
@@ -6,8 +6,13 @@ namespace bd::cuda {
 constexpr int kBlockEdge = 8;
 constexpr int kBlockElements = kBlockEdge * kBlockEdge;
 
+constexpr int kSquareEdge = 16;
+constexpr int kSquareElements = kSquareEdge * kSquareEdge;
+
 constexpr int kTileEdge = 128;
 constexpr int kTileElements = kTileEdge * kTileEdge;
 constexpr int kTileBlocks = kTileEdge / kBlockEdge;
+constexpr int kTileStrips = kTileEdge / kSquareEdge;  ///< A strip is a row of squares.
+constexpr int kTileSlabs = 2;                         ///< A slab is the left or the right half.
 
 }  // namespace bd::cuda

@@ -27,17 +27,39 @@ class FragmentProduct {
 
   __device__ explicit FragmentProduct(char* shared) : shared_(shared) {}
 
+  static __device__ __forceinline__ void pack_quarter(const Quarter<T>& blocks, int quarter, char* to) {
+    T* const first =
+        reinterpret_cast<T*>(to) + 4 * quarter * kColumnElements + tile_block_row(0) * kBlockElements;
+#pragma unroll
+    for (int i = 0; i < 8; ++i)
+      store_block(first + i % 4 * kColumnElements + i / 4 * kBlockElements, blocks[i / 4][i % 4]);
+  }
+
   static __device__ __forceinline__ void pack(const Tile<T>& tile, char* to) {
-#pragma unroll
-    for (int h = 0; h < 2; ++h) {
-      T* const row = reinterpret_cast<T*>(to) + tile_block_row(h) * kBlockElements;
-#pragma unroll
-      for (int j = 0; j < kTileBlocks; ++j) store_block(row + j * kColumnElements, tile.blocks[h][j]);
-    }
+    pack_quarters<FragmentProduct>(tile, to);
   }
 
   __device__ __forceinline__ void subtract(Tile<T>& tile, const char* a, const char* b, int count) const {
-    const int steps = count * (kOperandBytes / kStepBytes);
+    run(tile, a, b, count * (kOperandBytes / kStepBytes));
+  }
+
+  template <class Published, class Load>
+  __device__ __forceinline__ void subtract_slabs(Tile<T>& tile, const char* a, const char* b, int slabs,
+                                                 Published published, Load load) const {
+    constexpr int kSlabBytes = kOperandBytes / kTileSlabs;
+    load();
+    for (int done = 0; done < slabs;) {
+      int ready = done;
+      while (threadIdx.x < kWarpSize && ready <= done) ready = min(slabs, published());
+      const int count = __syncthreads_count(done + int(threadIdx.x) < ready);
+      run(tile, a + int64_t{done} * kSlabBytes, b + int64_t{done} * kSlabBytes,
+          count * (kSlabBytes / kStepBytes));
+      done += count;
+    }
+  }
+
+ private:
+  __device__ __forceinline__ void run(Tile<T>& tile, const char* a, const char* b, int steps) const {
     const auto fetch = [&](int step) {
       if (step < steps) {
         copy_by_block<kStepBytes, kTileThreads>(stage(step), a + int64_t{step} * kStepBytes);
@@ -66,7 +88,6 @@ class FragmentProduct {
     }
   }
 
- private:
   __device__ char* stage(unsigned step) const { return shared_ + step % kStages * (2 * kStepBytes); }
 
   char* shared_;

@@ -43,7 +43,7 @@ void launch_untyped(const void* kernel, const Grid& grid, cudaStream_t stream, v
   if (grid.shared_bytes > kAlwaysGrantedBytes || grid.cluster > kLargestPortableCluster) {
     lift_limits(kernel, grid.cluster > 1);
   }
-  cudaLaunchAttribute attributes[2] = {};
+  cudaLaunchAttribute attributes[3] = {};
   unsigned count = 0;
   if (grid.cluster > 1) {
     attributes[count].id = cudaLaunchAttributeClusterDimension;
@@ -52,6 +52,10 @@ void launch_untyped(const void* kernel, const Grid& grid, cudaStream_t stream, v
   if (grid.cooperative) {
     attributes[count].id = cudaLaunchAttributeCooperative;
     attributes[count++].val.cooperative = 1;
+  }
+  if (grid.overlaps) {
+    attributes[count].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attributes[count++].val.programmaticStreamSerializationAllowed = 1;
   }
   const cudaLaunchConfig_t config{grid.blocks, grid.threads, grid.shared_bytes, stream, attributes, count};
   const LaunchTimer timer(kernel, grid, stream);

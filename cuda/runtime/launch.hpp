@@ -22,8 +22,10 @@ struct Grid {
   dim3 threads;
   size_t shared_bytes = 0;
   unsigned cluster = 1;  ///< Blocks per cluster, along x. More than 1 needs Hopper.
-  bool cooperative =
-      false;  ///< Starts only when all blocks can run at once, so they may wait for each other.
+  /// Starts only when all blocks can run at once, so they may wait for each other.
+  bool cooperative = false;
+  /// May start before the previous kernel ends (device/flags.cuh). Needs Hopper.
+  bool overlaps = false;
 };
 
 /// As many blocks as there are jobs, or as a grid holds; the kernel then strides over the jobs.

@@ -8,13 +8,13 @@
 namespace bd::test {
 namespace {
 
-void check_schedule(int tiles, int matrices, int panel) {
-  cuda::TileSchedule schedule(tiles, matrices, panel);
+void check_schedule(int tiles, int matrices, int panel, int group) {
+  cuda::TileSchedule schedule(tiles, matrices, panel, group);
   std::vector<int> done(static_cast<size_t>(matrices) * tiles);  // Finished tiles of each tile row.
   for (int ticket = 0; ticket < schedule.task_count(); ++ticket) {
     const cuda::TileTask task = schedule.task(ticket);
-    const std::string what =
-        text("ticket ", ticket, " of tiles=", tiles, " matrices=", matrices, " panel=", panel);
+    const std::string what = text("ticket ", ticket, " of tiles=", tiles, " matrices=", matrices,
+                                  " panel=", panel, " group=", group);
     if (!expect(task.matrix >= 0 && task.matrix < matrices && task.column >= 0 && task.column <= task.row &&
                     task.row < tiles,
                 what, " is out of range")) {
@@ -23,7 +23,7 @@ void check_schedule(int tiles, int matrices, int panel) {
     int* const rows = &done[static_cast<size_t>(task.matrix) * tiles];
     expect(rows[task.row]++ == task.column && rows[task.column] == task.column + 1, what, " comes too early");
     // A block sees only some of the tickets.
-    const cuda::TileTask direct = cuda::TileSchedule(tiles, matrices, panel).task(ticket);
+    const cuda::TileTask direct = cuda::TileSchedule(tiles, matrices, panel, group).task(ticket);
     expect(direct.matrix == task.matrix && direct.row == task.row && direct.column == task.column, what,
            " depends on earlier ones");
   }
@@ -37,7 +37,9 @@ const Registration registration([] {
   add_test("cholesky/tile_schedule", [] {
     for (const int tiles : {1, 2, 3, 4, 5, 8, 9, 33}) {
       for (const int matrices : {1, 2, 7}) {
-        for (const int panel : {1, 2, 3, 4, 8}) check_schedule(tiles, matrices, panel);
+        for (const int panel : {1, 2, 3, 4, 8}) {
+          for (const int group : {1, 3, 7}) check_schedule(tiles, matrices, panel, group);
+        }
       }
     }
   });

@@ -1,0 +1,218 @@
+// The two serial steps on a 16 x 16 square in a warp's registers: factoring a corner, and substituting with
+// one. Both eliminate two columns a turn, those that one lane of each four holds, in the form L D L', which
+// keeps square roots off the chain. No block is inverted, so both are backward stable.
+//
+// Entries must be scaled as by row_scale.hpp, so that products of two neither overflow nor underflow.
+// With kComplex the square is the real form of a complex one (real_form.hpp), and a turn is one column.
+#pragma once
+
+#include <climits>
+
+#include "cholesky/panels.hpp"
+#include "device/reciprocal.hpp"
+#include "gemm/square.cuh"
+
+namespace bd::cuda {
+
+/// a b - c d with both products rounded, so that it is zero when they are equal.
+__device__ __forceinline__ float difference_of_products(float a, float b, float c, float d) {
+  return __fmul_rn(a, b) - __fmul_rn(c, d);
+}
+
+__device__ __forceinline__ double difference_of_products(double a, double b, double c, double d) {
+  return __dmul_rn(a, b) - __dmul_rn(c, d);
+}
+
+/// x - a b where `wanted`, as one predicated instruction; the compiler would branch around several.
+__device__ __forceinline__ void subtract_if(bool wanted, float& x, float a, float b) {
+  asm("{ .reg .pred p; setp.ne.b32 p, %3, 0; @p fma.rn.f32 %0, %1, %2, %0; }"
+      : "+f"(x)
+      : "f"(-a), "f"(b), "r"(int{wanted}));
+}
+
+__device__ __forceinline__ void subtract_if(bool wanted, double& x, double a, double b) {
+  asm("{ .reg .pred p; setp.ne.b32 p, %3, 0; @p fma.rn.f64 %0, %1, %2, %0; }"
+      : "+d"(x)
+      : "d"(-a), "d"(b), "r"(int{wanted}));
+}
+
+/// Takes a turn's two columns, `pair`, from the two that this lane holds in `x`, if those come `later`.
+template <class T>
+__device__ __forceinline__ void eliminate(bool later, Block<T>& x, const Block<T>& pair,
+                                          const Pack<T, 4>& multipliers) {
+#pragma unroll
+  for (int i = 0; i < 4; ++i)
+    subtract_if(later, x.at[i % 2], pair.at[i / 2], multipliers.at[i % 2 * 2 + i / 2]);
+}
+
+/// Completes the lane's own turn, and goes from L D to L.
+template <class T>
+__device__ __forceinline__ Block<T> finished(const Block<T>& x, T between, const Block<T>& reciprocals) {
+  return {{x.at[0] * reciprocals.at[0], fma(-x.at[0], between, x.at[1]) * reciprocals.at[1]}};
+}
+
+/// Averages the two copies of each real and imaginary part, which rounding has set apart. Left alone, their
+/// difference would grow with the condition number.
+template <class T>
+__device__ __forceinline__ void restore_complex_form(Square<T>& x) {
+  const T half = fragment_row() % 2 == 0 ? T{0.5} : T{-0.5};
+#pragma unroll
+  for (int i = 0; i < 4; ++i) {
+    Block<T>& block = x.blocks[i / 2][i % 2];
+    const T first = __shfl_xor_sync(kAllLanes, block.at[0], 4),
+            second = __shfl_xor_sync(kAllLanes, block.at[1], 4);
+    block = {{fma(half, second, T{0.5} * block.at[0]), fma(-half, first, T{0.5} * block.at[1])}};
+  }
+}
+
+/// x inverse(L'), for the corner L whose multipliers are given.
+template <bool kComplex, class T>
+__device__ __forceinline__ Square<T> substitute(Square<T> x, const T* multipliers) {
+  const int quarter = lane_index() % 4;
+  const T* const mine = multipliers + 4 * quarter;
+  const T between[2] = {mine[turn_offset(quarter) + 2], mine[turn_offset(4 + quarter) + 2 * kBlockEdge + 2]};
+#pragma unroll
+  for (int turn = 0; turn < kTurns - 1; ++turn) {
+    const int side = turn / 4, owner = turn % 4;
+    Block<T> pairs[2];
+#pragma unroll
+    for (int h = 0; h < 2; ++h) {
+      const Block<T>& held = x.blocks[h][side];
+      pairs[h] = {{__shfl_sync(kAllLanes, held.at[0], owner, 4),
+                   __shfl_sync(kAllLanes, fma(-held.at[0], between[side], held.at[1]), owner, 4)}};
+    }
+#pragma unroll
+    for (int j = (turn + 1) / 4; j < 2; ++j) {
+      const Pack<T, 4> m = load_pack<4>(mine + turn_offset(turn) + 2 * kBlockEdge * j);
+#pragma unroll
+      for (int h = 0; h < 2; ++h) eliminate(j > side || quarter > owner, x.blocks[h][j], pairs[h], m);
+    }
+  }
+  const Pack<T, 4> reciprocals = load_pack<4>(mine + kReciprocalsOffset);
+#pragma unroll
+  for (int i = 0; i < 4; ++i) {
+    const int j = i % 2;
+    x.blocks[i / 2][j] =
+        finished(x.blocks[i / 2][j], between[j], {{reciprocals.at[2 * j], reciprocals.at[2 * j + 1]}});
+  }
+  if constexpr (kComplex) restore_complex_form(x);
+  return x;
+}
+
+/// Factors a corner, of which only the lower triangle matters.
+template <class T, bool kComplex>
+class CornerFactor {
+ public:
+  /// Writes the multipliers, which is all that other warps wait for. Each turn's columns reach the other
+  /// lanes through the place that their multipliers then take.
+  __device__ __forceinline__ CornerFactor(const Square<T>& corner, T* multipliers) : a_(corner) {
+    const int quarter = lane_index() % 4;
+    T* const mine = multipliers + 4 * quarter;
+    Pack<T, 4> m[2];
+    const auto store_multipliers = [&](int turn) {
+#pragma unroll
+      for (int j = turn / 4; j < 2; ++j) {
+        if (fragment_row() == 0) store_pack(mine + turn_offset(turn) + 2 * kBlockEdge * j, m[j]);
+      }
+    };
+#pragma unroll
+    for (int turn = 0; turn < kTurns; ++turn) {
+      const int side = turn / 4, owner = turn % 4;
+      T* const my_rows = multipliers + turn_offset(turn) + 2 * fragment_row();
+#pragma unroll
+      for (int h = side; h < 2; ++h) {
+        if (quarter == owner) store_pack(my_rows + 2 * kBlockEdge * h, a_.blocks[h][side]);
+      }
+      __syncwarp();
+      const Pack<T, 4> pivots = load_pack<4>(multipliers + turn_offset(turn) + 4 * turn);
+      Block<T> pairs[2];
+      Pack<T, 4> columns[2];
+#pragma unroll
+      for (int h = side; h < 2; ++h) {
+        pairs[h] = load_pack<2>(my_rows + 2 * kBlockEdge * h);
+        columns[h] = load_pack<4>(mine + turn_offset(turn) + 2 * kBlockEdge * h);
+      }
+      if (turn > 0) store_multipliers(turn - 1);
+      const Turn pivot = take_turn(pivots);
+#pragma unroll
+      for (int h = side; h < 2; ++h) {
+        pairs[h].at[1] = fma(-pairs[h].at[0], pivot.between, pairs[h].at[1]);
+#pragma unroll
+        for (int i = 0; i < 4; i += 2) {
+          m[h].at[i] = columns[h].at[i] * pivot.reciprocals[0];
+          m[h].at[i + 1] = fma(-columns[h].at[i], pivot.between, columns[h].at[i + 1]) * pivot.reciprocals[1];
+        }
+        if (kComplex && h == side && quarter == owner) m[h].at[2] = 0;
+      }
+#pragma unroll
+      for (int j = (turn + 1) / 4; j < 2; ++j) {
+#pragma unroll
+        for (int h = j; h < 2; ++h) eliminate(j > side || quarter > owner, a_.blocks[h][j], pairs[h], m[j]);
+      }
+      if (owner == 0 || quarter == owner) pivots_[side] = pivot.values, between_[side] = pivot.between;
+    }
+#pragma unroll
+    for (int i = 0; i < 4; ++i) reciprocals_.at[i] = inverse_root(pivots_[i / 2].at[i % 2]);
+    __syncwarp();
+    store_multipliers(kTurns - 1);
+    if (fragment_row() == 0) store_pack(mine + kReciprocalsOffset, reciprocals_);
+  }
+
+  /// The factor. What is above its diagonal is unspecified.
+  [[nodiscard]] __device__ __forceinline__ Square<T> factor() const {
+    Square<T> l{};
+#pragma unroll
+    for (int j = 0; j < 2; ++j) {
+#pragma unroll
+      for (int h = j; h < 2; ++h)
+        l.blocks[h][j] =
+            finished(a_.blocks[h][j], between_[j], {{reciprocals_.at[2 * j], reciprocals_.at[2 * j + 1]}});
+    }
+    if constexpr (kComplex) restore_complex_form(l);
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      T& entry = l.blocks[i / 2][i / 2].at[i % 2];
+      if (fragment_row() == fragment_column() + i % 2) entry = square_root(pivots_[i / 2].at[i % 2]);
+      if (kComplex && fragment_row() == fragment_column() + 1 - i % 2) entry = 0;
+    }
+    return l;
+  }
+
+  /// The first column whose pivot is not positive and finite, or INT_MAX.
+  [[nodiscard]] __device__ __forceinline__ int first_failure() const {
+    int first = INT_MAX;
+#pragma unroll
+    for (int i = 3; i >= 0; --i) {
+      if (!(reciprocals_.at[i] > 0)) first = i / 2 * kBlockEdge + fragment_column() + i % 2;
+    }
+    return __reduce_min_sync(kAllLanes, first);
+  }
+
+ private:
+  struct Turn {
+    Block<T> values;
+    T reciprocals[2];
+    T between;
+  };
+
+  /// `a` is the 2 x 2 block on the diagonal. Going by its determinant lets both reciprocals start at once.
+  static __device__ __forceinline__ Turn take_turn(const Pack<T, 4>& a) {
+    if constexpr (kComplex) {
+      const T value = T{0.5} * (a.at[0] + a.at[3]), inverse = rough_reciprocal(value);
+      return {{{value, value}}, {inverse, inverse}, 0};
+    } else {
+      const T determinant = difference_of_products(a.at[0], a.at[3], a.at[2], a.at[2]);
+      const T inverse = rough_reciprocal(a.at[0]);
+      return {{{a.at[0], determinant * inverse}},
+              {inverse, a.at[0] * rough_reciprocal(determinant)},
+              a.at[2] * inverse};
+    }
+  }
+
+  Square<T> a_;
+  Block<T> pivots_[2];  ///< These three belong to the lane's own columns.
+  T between_[2];
+  Pack<T, 4> reciprocals_;
+};
+
+}  // namespace bd::cuda

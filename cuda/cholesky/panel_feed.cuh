@@ -1,0 +1,76 @@
+// Carries a diagonal tile's panels (panels.hpp) to the blocks that solve with it, while it is being factored.
+//
+// On both sides warp p moves panel p. The tile's flags have bit p set once that panel is in global memory. In
+// the receiving block each panel has a barrier that counts its copies, and goes through one phase per tile.
+#pragma once
+
+#include "cholesky/panels.hpp"
+#include "device/barriers.cuh"
+#include "device/flags.cuh"
+
+namespace bd::cuda {
+
+template <class T>
+struct PublishedPanels {
+  T* panels;
+  int* flags;
+};
+
+template <class T>
+class PanelFeed {
+ public:
+  /// A barrier of the block must follow.
+  __device__ PanelFeed(T* shared, PhaseBarrier* landed)
+      : shared_(shared), landed_(landed), warp_(warp_index()) {
+    if (threadIdx.x < kTileStrips) landed[threadIdx.x].init(kWarpSize);
+  }
+
+  [[nodiscard]] __device__ T* shared() const { return shared_; }
+
+  __device__ __forceinline__ void send(const PublishedPanels<T>& to) const {
+    __syncwarp();
+    for_my_panel([&](int i) { store_pack(to.panels + i, load_pack<kWidth>(shared_ + i)); });
+    __syncwarp();
+    if (lane_index() == 0) publish_bits(to.flags, 1 << warp_);
+  }
+
+  /// Starts the copy of this warp's panel, unless that is done already or the panel is not there yet.
+  __device__ __forceinline__ bool try_fetch(const PublishedPanels<T>& from) {
+    if (!fetched_ && __all_sync(kAllLanes, read_published(from.flags) >> warp_ & 1)) {
+      for_my_panel([&](int i) { copy_async_16(shared_ + i, from.panels + i); });
+      landed_[warp_].arrive_after_copies();
+      fetched_ = true;
+    }
+    return fetched_;
+  }
+
+  /// Every warp waits for every panel, in order. A warp insists on its own one step early, to hide the copy.
+  __device__ __forceinline__ void wait_for(int panel, const PublishedPanels<T>& from) {
+    if (!fetched_ && warp_ <= panel + 1) {
+      while (!try_fetch(from)) {
+      }
+    }
+    landed_[panel].wait(phase_);
+  }
+
+  __device__ __forceinline__ void end_tile() { ++phase_, fetched_ = false; }
+
+ private:
+  static constexpr int kWidth = 16 / sizeof(T);
+
+  template <class Move>
+  __device__ __forceinline__ void for_my_panel(Move move) const {
+    const int end = panel_offset(warp_ + 1, kTileStrips);
+#pragma unroll 2
+    for (int i = panel_offset(warp_, kTileStrips) + kWidth * lane_index(); i < end; i += kWidth * kWarpSize)
+      move(i);
+  }
+
+  T* shared_;
+  PhaseBarrier* landed_;
+  int warp_;
+  unsigned phase_ = 0;
+  bool fetched_ = false;
+};
+
+}  // namespace bd::cuda

@@ -1,0 +1,30 @@
+// A factored triangle of up to eight strips of 16 rows, in the form in which other strips use it.
+//
+// Panel p describes columns 16 p to 16 p + 15: the multipliers of its corner (the square on the diagonal),
+// then the squares below the corner as operands of square.cuh.
+//
+// The multipliers are those of L D L', by turns of two columns: [turn][row][column of the turn], without the
+// upper eight rows in the last four turns. The 16 reciprocals of the corner's diagonal follow.
+#pragma once
+
+#include "core/scalar.hpp"
+#include "gemm/blocks.hpp"
+
+namespace bd::cuda {
+
+constexpr int kTurns = kSquareEdge / 2;
+
+/// Where a turn's row 0 is, or would be.
+BD_HOST_DEVICE constexpr int turn_offset(int turn) { return turn < kTurns / 2 ? 32 * turn : 48 + 16 * turn; }
+
+constexpr int kReciprocalsOffset = turn_offset(kTurns - 1) + 2 * kSquareEdge;
+constexpr int kMultiplierElements = kReciprocalsOffset + kSquareEdge;
+
+/// In elements. Panel `strips` is the end.
+BD_HOST_DEVICE constexpr int panel_offset(int panel, int strips) {
+  return panel * kMultiplierElements + panel * (2 * strips - 1 - panel) * (kSquareElements / 2);
+}
+
+constexpr int kTilePanelElements = panel_offset(kTileStrips, kTileStrips);
+
+}  // namespace bd::cuda

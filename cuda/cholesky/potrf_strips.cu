@@ -1,0 +1,63 @@
+// Cholesky in the registers of a block: a warp per 16 rows, up to eight.
+//
+// Shared memory holds the panels, then the row scales, which one barrier publishes. strip_factor.cuh has the
+// factorisation and its barriers.
+#include "cholesky/kernels.hpp"
+#include "cholesky/row_scale.hpp"
+#include "cholesky/strip_factor.cuh"
+#include "runtime/with_constant.hpp"
+
+namespace bd::cuda {
+namespace {
+
+/// Leaves a thread about 44 registers' worth of elements beside its strip.
+template <class R, int kStrips>
+constexpr int kResidentBlocks = std::max<int>(1, 65536 / (kStrips * kWarpSize) /
+                                                     ((8 * kStrips + 32) * sizeof(R) / 4));
+
+template <class T, int kStrips>
+__global__ void __launch_bounds__(kStrips* kWarpSize, kResidentBlocks<Real<T>, kStrips>)
+    potrf_strips_kernel(Batch<T> a, int order, bool upper, int* info, Skip skip) {
+  if (skip(blockIdx.x)) return;
+  using R = Real<T>;
+  R* const panels = held_in_register(dynamic_shared<R>());
+  R* const scales = panels + panel_offset(kStrips, kStrips);
+  const int warp = warp_index();
+  R* const my_scales = scales + warp * kSquareEdge;
+  StripWindow<T> window(a[blockIdx.x], a.ld, upper, order, warp * kSquareEdge, 0);
+  Square<R> corner = window.load_corner(warp), squares[kStrips - 1];
+  window.load(squares, warp);
+  if (threadIdx.x == 0) info[blockIdx.x] = 0;
+#pragma unroll
+  for (int h = 0; h < 2; ++h) {
+    const R scale =
+        row_scale(fragment_row() % 2 == 0 ? corner.blocks[h][h].at[0] : corner.blocks[h][h].at[1]);
+    if (fragment_row() / 2 == lane_index() % 4) my_scales[h * kBlockEdge + fragment_row()] = scale;
+  }
+  __syncthreads();
+  window.take_row_scales(my_scales);
+  window.scale(corner, my_scales);
+#pragma unroll
+  for (int s = 0; s < kStrips - 1; ++s) {
+    if (s < warp) window.scale(squares[s], scales + s * kSquareEdge);
+  }
+  StripFactor<T, kStrips, false>{panels, info + blockIdx.x, 0, order}.run(squares, corner, window, [] {});
+}
+
+}  // namespace
+
+void potrf_strips(const PotrfProblem& problem, const Queue& queue) {
+  with_any_scalar(problem.type, [&](auto zero) {
+    using T = decltype(zero);
+    const int order = problem.n * kParts<T>, strips = ceil_div(order, kSquareEdge);
+    with_constant<2, kTileStrips / 2>(std::max(2, ceil_div(strips, 2)), [&](auto pairs) {
+      constexpr int kStrips = 2 * pairs.value;
+      const Grid grid{unsigned(problem.batch), unsigned(strips * kWarpSize),
+                      (panel_offset(kStrips, kStrips) + kStrips * kSquareEdge) * sizeof(Real<T>)};
+      launch(potrf_strips_kernel<T, kStrips>, grid, queue.stream, problem.a.as<T>(), order, problem.upper(),
+             problem.info, problem.skip);
+    });
+  });
+}
+
+}  // namespace bd::cuda

@@ -1,0 +1,107 @@
+// Factors a triangle of up to eight strips in the registers of as many warps, right-looking.
+//
+// Warp w holds the w squares to the left of its corner. In step p it substitutes with corner p, offers the
+// result as an operand in panel p (panels.hpp), and takes that panel from its corner and its other squares,
+// which move one place to the left so that every step runs the same code. Then it factors its own corner.
+// Only warp p + 1 is on the chain in step p, and it needs no other warp's operand.
+//
+// Barrier kCornerDone: warp p passes it, and the later ones meet there before they substitute.
+// Barrier kPanelDone: all later warps reach it once their operands are stored; warp p + 1 only passes.
+#pragma once
+
+#include "cholesky/corner.cuh"
+#include "cholesky/strip_window.cuh"
+#include "device/barriers.cuh"
+
+namespace bd::cuda {
+
+/// squares[q] = squares[q + 1] - x operands[q]', for q < count. The cases are written out so that each is
+/// straight code, in which the products overlap.
+template <class T, int kSquares>
+__device__ __forceinline__ void advance_strip(Square<T> (&squares)[kSquares], int count,
+                                              const SquareOperand<T>& x, const T* operands) {
+  const auto advance = [&](auto constant) {
+    if constexpr (constant.value < kSquares) {
+#pragma unroll
+      for (int q = 0; q < constant.value; ++q)
+        squares[q] = minus_product(squares[q + 1], x, SquareOperand<T>(operands + q * kSquareElements));
+    }
+  };
+  switch (count) {
+    case 1:
+      return advance(std::integral_constant<int, 1>{});
+    case 2:
+      return advance(std::integral_constant<int, 2>{});
+    case 3:
+      return advance(std::integral_constant<int, 3>{});
+    case 4:
+      return advance(std::integral_constant<int, 4>{});
+    case 5:
+      return advance(std::integral_constant<int, 5>{});
+    case 6:
+      return advance(std::integral_constant<int, 6>{});
+    case 7:
+      return advance(std::integral_constant<int, 7>{});
+    default:
+      return;
+  }
+}
+
+/// `info` starts at 0 and ends as the least index reported.
+__device__ __forceinline__ void report_failure(int* info, int index) {
+  if (atomicCAS(info, 0, index) != 0) atomicMin(info, index);
+}
+
+/// With kHandsOn, warp p also meets the others at kPanelDone, and then calls `hand_on` for its whole panel.
+/// That barrier then alternates between two, since warp p + 1 may reach the next before this one is complete.
+template <class T, int kStrips, bool kHandsOn>
+struct StripFactor {
+  using R = Real<T>;
+  static constexpr bool kComplex = kIsComplex<T>;
+  static constexpr int kCornerDone = 1, kPanelDone = 2;
+
+  R* panels;
+  int* info;
+  int first_row;  ///< Of the triangle in the matrix, and the matrix's order, both in the real form.
+  int order;
+
+  /// Called by the warps that have rows in the matrix.
+  template <int kSquares, class HandOn>
+  __device__ __forceinline__ void run(Square<R> (&squares)[kSquares], Square<R> corner,
+                                      const StripWindow<T>& window, HandOn hand_on) const {
+    const int warp = warp_index(), strips = min(kStrips, ceil_div(order - first_row, kSquareEdge));
+    const auto panel_done = [](int p) { return kHandsOn ? kPanelDone + p % 2 : kPanelDone; };
+    R* panel = panels;
+    Square<R> x{};
+#pragma unroll 1
+    for (int p = 0; p < warp; ++p) {
+      meet(kCornerDone, strips - p);
+      x = substitute<kComplex>(squares[0], panel);
+      const SquareOperand<R> operand(x);
+      R* const operands = panel + kMultiplierElements;
+      corner = minus_product(corner, operand, operand);
+      operand.store(operands + (warp - p - 1) * kSquareElements);
+      panel = operands + (kStrips - 1 - p) * kSquareElements;
+      const int warps = strips - p - (kHandsOn ? 0 : 1);
+      if (p + 1 == warp) {
+        pass(panel_done(p), warps);
+        break;
+      }
+      meet(panel_done(p), warps);
+      advance_strip(squares, warp - p - 1, operand, operands);
+      window.store(x, p);
+    }
+    const CornerFactor<R, kComplex> factored(corner, panel);
+    if (warp + 1 < strips) {
+      pass(kCornerDone, strips - warp);
+      if (kHandsOn) meet(panel_done(warp), strips - warp);
+    }
+    hand_on();
+    if (warp > 0) window.store(x, warp - 1);
+    window.store_corner(factored.factor(), warp);
+    const int row = first_row + warp * kSquareEdge, failure = factored.first_failure();
+    if (failure < order - row && lane_index() == 0) report_failure(info, (row + failure) / kParts<T> + 1);
+  }
+};
+
+}  // namespace bd::cuda

@@ -1,0 +1,61 @@
+// Barriers among some of a block's warps, and barriers in shared memory that count copies.
+#pragma once
+
+#include "device/async_copy.cuh"
+#include "device/warp.cuh"
+
+namespace bd::cuda {
+
+/// Waits until `warps` warps have reached the hardware barrier `id`. Barrier 0 is that of __syncthreads.
+__device__ __forceinline__ void meet(int id, int warps) {
+  asm volatile("bar.sync %0, %1;" ::"r"(id), "r"(warps * kWarpSize) : "memory");
+}
+
+/// Counts as having reached it, and goes on.
+__device__ __forceinline__ void pass(int id, int warps) {
+  asm volatile("bar.arrive %0, %1;" ::"r"(id), "r"(warps * kWarpSize) : "memory");
+}
+
+/// An mbarrier in shared memory.
+class PhaseBarrier {
+ public:
+  __device__ __forceinline__ void init(int arrivals) {
+    asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(shared_address(this)), "r"(arrivals) : "memory");
+  }
+
+  /// Arrives once this thread's copies so far (async_copy.cuh) have landed.
+  __device__ __forceinline__ void arrive_after_copies() {
+    asm volatile("cp.async.mbarrier.arrive.noinc.shared.b64 [%0];" ::"r"(shared_address(this)) : "memory");
+  }
+
+  /// Needs Hopper.
+  __device__ __forceinline__ void arrive() {
+    asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];" ::"r"(shared_address(this)) : "memory");
+  }
+
+  /// Arrives, and keeps the phase open until `bytes` more have been copied in bulk. Needs Hopper.
+  __device__ __forceinline__ void arrive_expecting(int bytes) {
+    asm volatile("mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;" ::"r"(shared_address(this)),
+                 "r"(bytes)
+                 : "memory");
+  }
+
+  /// Waits for the end of the phase with the given number, counted from 0. Phase -1 is over from the start.
+  __device__ __forceinline__ void wait(unsigned phase) {
+    asm volatile(
+        "{ .reg .pred done;\n"
+#if __CUDA_ARCH__ >= 900
+        "waiting: mbarrier.try_wait.parity.shared.b64 done, [%0], %1;\n"
+#else
+        "waiting: mbarrier.test_wait.parity.shared.b64 done, [%0], %1;\n"
+#endif
+        "@!done bra waiting; }" ::"r"(shared_address(this)),
+        "r"(phase % 2)
+        : "memory");
+  }
+
+ private:
+  uint64_t state_;
+};
+
+}  // namespace bd::cuda
