@@ -12,6 +12,8 @@ bool up_to(const Shape& shape, const DeviceFacts& /*device*/) {
 
 bool always(const Shape& /*shape*/, const DeviceFacts& /*device*/) { return true; }
 
+constexpr int kPipelineMaxOrder = 4096;
+
 }  // namespace
 
 const PlanTable& syevd_plans() {
@@ -25,11 +27,17 @@ const PlanTable& syevd_plans() {
                                {
                                    {Scalar::real32, kJacobiMaxOrder, kAny, "thread"},
                                    {Scalar::real32, kColumnsMaxOrder, kAny, "columns"},
+                                   {Scalar::real32, kPipelineMaxOrder, kAny, "pipeline"},
                                    {Scalar::real32, kAny, kAny, "cusolver"},
                                    {Scalar::real64, kJacobiMaxOrder, kAny, "thread"},
                                    {Scalar::real64, kColumnsMaxOrder, kAny, "columns"},
+                                   {Scalar::real64, kPipelineMaxOrder, kAny, "pipeline"},
                                    {Scalar::real64, kAny, kAny, "cusolver"},
+                                   {Scalar::complex64, 32, kAny, "cusolver"},
+                                   {Scalar::complex64, kPipelineMaxOrder, kAny, "pipeline"},
                                    {Scalar::complex64, kAny, kAny, "cusolver"},
+                                   {Scalar::complex128, 32, kAny, "cusolver"},
+                                   {Scalar::complex128, kPipelineMaxOrder, kAny, "pipeline"},
                                    {Scalar::complex128, kAny, kAny, "cusolver"},
                                }};
   return table;

@@ -32,7 +32,7 @@ TeamTimes team_times(const Team& team, int order, const Shape& shape, const Devi
   const int at_once = teams_at_once(team, device), waves = ceil_div(shape.batch, at_once);
   const bool crowded = team.kind == TeamKind::small_block && shape.batch > device.multiprocessors;
   const double pass =
-      5 * arithmetic * in_registers + 14 * words * (entries - in_registers) + 16 * words * in_global;
+      5 * arithmetic * in_registers + 14 * words * (entries - in_registers) + 26 * words * in_global;
   const double step = (crowded ? 1.3 : 1) * (chain_time(team) * (0.75 + 0.25 * words) + pass);
   const int launches = team.cooperative() ? waves : 1;
   return {waves * step, 4000.0 * launches + waves * (3000 + 50 * words * entries)};
