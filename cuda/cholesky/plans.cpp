@@ -7,9 +7,7 @@
 namespace bd::cuda {
 namespace {
 
-bool fits_thread(const Shape& shape, const DeviceFacts& /*device*/) { return shape.n <= kThreadMaxOrder; }
-
-bool fits_potrf_thread(const Shape& shape, const DeviceFacts& /*device*/) {
+bool fits_thread(const Shape& shape, const DeviceFacts& /*device*/) {
   return shape.n <= potrf_thread_max_order(size_of(shape.type));
 }
 
@@ -37,7 +35,7 @@ const PlanTable& potrf_plans() {
   static const PlanTable table{
       "potrf",
       {
-          {"thread", kPotrfThread, 0, fits_potrf_thread},
+          {"thread", kPotrfThread, 0, fits_thread},
           {"lanes", kPotrfLanes, 0, fits_lanes},
           {"strips", kPotrfStrips, 0, fits_strips},
           {"block1", kPotrfBlock, 1, fits_shared_memory},

@@ -7,10 +7,8 @@ namespace bd::cuda {
 
 enum PotrfFamily { kPotrfThread, kPotrfLanes, kPotrfStrips, kPotrfBlock, kPotrfTiles };
 
-constexpr int kThreadMaxOrder = 8;
-
 /// A warp stages 32 matrices in static shared memory.
-constexpr int potrf_thread_max_order(size_t scalar_bytes) { return scalar_bytes <= 8 ? kThreadMaxOrder : 6; }
+constexpr int potrf_thread_max_order(size_t scalar_bytes) { return scalar_bytes <= 8 ? 8 : 6; }
 
 /// The lanes kernel keeps a matrix in the registers of eight lanes.
 constexpr int lanes_max_order(size_t scalar_bytes) {
