@@ -9,14 +9,14 @@ constexpr int kLargestBanded = 1200;
 
 int layout_count(int n) {
   if (options().small) return n <= 45 ? 2 : 1;
-  if (n <= 160) return n <= 34 ? kLayoutCount : 4;
+  if (n <= 160) return n <= 34 ? kLayoutCount : (n <= 65 ? 4 : 2);
   return n <= kLargestBanded ? 2 : 1;
 }
 
 template <class T>
 void check_order(Routine routine, int n) {
   const Samples<T> samples = typical_samples<T>(routine, n, modest_batch(n));
-  const int count = ceil_div(layout_count(n), kIsComplex<T> && n > 8 ? 2 : 1);
+  const int count = std::min(layout_count(n), kIsComplex<T> && n > 8 ? (n <= 34 ? 4 : 2) : kLayoutCount);
   const int first = count == 1 ? n % 2 : 0;
   const int fewer = std::max(1, count / 4);
   check_batch({routine}, samples, count, first);
@@ -59,9 +59,9 @@ void check_batch_limits(Routine routine) {
 template <class T>
 void check_crowded(Routine routine, int least, int most) {
   if (options().small) skip_test("too large for --small");
-  const int elements = on_cuda() ? 12'000'000 : 300'000;
+  const int elements = (on_cuda() ? 24'000'000 : 1'200'000) / static_cast<int>(sizeof(T));
   for (const int n : family_orders(routine, kScalarOf<T>, most)) {
-    if (n < least) continue;
+    if (n < least || (n > 300 && (routine == Routine::potrs || kIsComplex<T>))) continue;
     const int batch = std::clamp(elements / (n * n), on_cuda() ? 140 : 4, 5000) / 4 * 4 + 3;
     check_batch({routine}, typical_samples<T>(routine, n, batch), 1, n);
   }

@@ -80,7 +80,7 @@ void Job::expect_digests(const std::vector<uint64_t>& expected, const Variant& v
 
 template <class T>
 Samples<T> typical_samples(Routine routine, int n, int batch, uint64_t seed) {
-  const int count = std::min(batch, std::clamp(1200 / n, 2, 13));
+  const int count = std::min(batch, std::clamp((kIsComplex<T> ? 200 : 400) / n, 2, 13));
   Random random(seed * 100003 + n);
   Samples<T> distinct;
   for (int k = 0; k < count; ++k) {

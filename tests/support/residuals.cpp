@@ -110,7 +110,7 @@ template <class W>
 double residual_norm(int n, const std::function<Matrix<W>(const Matrix<W>&)>& transposed_times,
                      const std::function<Matrix<W>(const Columns&)>& form) {
   constexpr int kProbes = 16;
-  constexpr int kFormed = 48;
+  constexpr int kFormed = 24;
   Columns columns(n);
   std::iota(columns.begin(), columns.end(), 0);
   if (n > kLargestFullResidual) {

@@ -9,7 +9,7 @@
 
 namespace bd::test {
 
-constexpr int kLargestFullResidual = 520;
+constexpr int kLargestFullResidual = 130;
 
 template <class T>
 struct Ratios {

@@ -46,14 +46,21 @@ std::set<int> boundaries(Routine routine, Scalar type) {
 
 std::vector<int> sweep_orders(Routine routine, Scalar type) {
   if (options().small) return sanitizer_orders(routine, type);
-  std::set<int> centres{40, 48, 56, 64, 72, 80, 96, 112, 128, 144, 160, 192, 224, 256, 288, 320, 384, 512};
+  // The solves have few tile sizes, and a complex type shares its indexing with a real one.
+  const bool thorough = routine != Routine::potrs && !is_complex(type);
+  std::set<int> centres{48, 64, 96, 128, 192, 256};
+  std::set<int> orders{100, 176, 352, 513, 700};
+  if (thorough) {
+    centres.insert({40, 56, 72, 80, 112, 144, 160, 224, 288, 320, 384, 512});
+    orders.insert({200, 640, 768, 1024});
+  }
   if (on_cuda()) centres.merge(boundaries(routine, type));
-  std::set<int> orders{100, 176, 200, 352, 640, 700, 768, 1024, 1100};
   for (int n = 1; n <= 34; ++n) orders.insert(n);
   for (const int n : centres) orders.insert({std::max(n - 1, 1), n, n + 1});
-  if (on_cuda()) orders.insert(1537);
-  if (is_complex(type)) return {orders.begin(), orders.upper_bound(on_cuda() ? 2100 : 640)};
-  if (on_cuda()) orders.insert({2048, 3000});
+  if (on_cuda() || thorough) orders.insert(1100);
+  if (is_complex(type)) return {orders.begin(), orders.upper_bound(1600)};
+  if (on_cuda()) orders.insert({1537, 2048});
+  if (on_cuda() && thorough) orders.insert(3000);
   if (on_cuda() && routine == Routine::potrf) orders.insert(4096);
   return {orders.begin(), orders.end()};
 }
@@ -63,7 +70,7 @@ std::vector<int> family_orders(Routine routine, Scalar type, int largest) {
   if (!options().small) {
     std::set<int> orders{2, 3, 4, 7, 8, 13, 16, 22, 32, 43, 64, 100, 130, 200, 300, 520, 1100};
     // Their checks cost more, and they share most of their code with the real routines.
-    if (is_complex(type)) orders = {3, 8, 13, 22, 32, 43, 64, 100, 200, 520};
+    if (is_complex(type)) orders = {3, 8, 13, 22, 32, 43, 64, 100, 200, 410};
     if (is_composed(routine)) orders = {1, 3, 8, 16, 32, 64, 130, 300};
     if (!is_composed(routine) || !is_eigen(routine)) reach_every_plan(routine, type, orders);
     all.assign(orders.begin(), orders.end());
