@@ -7,6 +7,24 @@
 
 namespace bd::cuda {
 
+/// The columns of one row that lie within `rows`, `columns` and `extent`.
+class ColumnRange {
+ public:
+  __device__ ColumnRange(int row, int rows, int columns, Extent extent)
+      : first_(extent == Extent::upper ? row : 0) {
+    const int end = extent == Extent::lower ? min(columns, row + 1) : columns;
+    count_ = row < rows ? max(end - first_, 0) : 0;
+  }
+
+  [[nodiscard]] __device__ bool has(int column) const {
+    return static_cast<unsigned>(column - first_) < count_;
+  }
+
+ private:
+  int first_;
+  unsigned count_;
+};
+
 /// `kLanes` neighbouring threads start the copy. What lies past `rows` and `columns`, or outside `extent`, is
 /// not read and becomes zero. `square` is aligned to 16 bytes; the matrix need not be.
 template <int kEdge, int kPitch, int kLanes, class T>
@@ -26,14 +44,11 @@ __device__ __forceinline__ void copy_square(T* square, const T* corner, int ld, 
     return;
   }
   const int row = lane % kEdge, column = lane / kEdge;
-  const int first = extent == Extent::upper ? row : 0;
-  const int end = row >= rows ? 0 : extent == Extent::lower ? min(columns, row + 1) : columns;
-  const unsigned count = max(end - first, 0);
+  const ColumnRange wanted(row, rows, columns, extent);
   corner = skip_lines(corner + row, ld, column);
 #pragma unroll
   for (int c = 0; c < kEdge; c += kLanes / kEdge) {
-    copy_async(square + (column + c) * kPitch + row, skip_lines(corner, ld, c),
-               static_cast<unsigned>(column + c - first) < count);
+    copy_async(square + (column + c) * kPitch + row, skip_lines(corner, ld, c), wanted.has(column + c));
   }
 }
 

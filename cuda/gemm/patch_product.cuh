@@ -4,7 +4,7 @@
 // computing, and unlike the split products it needs no bound on the entries and no packed copy.
 //
 // Operands are cut into 16 x 16 *patches*, which shared memory keeps as the matrix stores them; transposition
-// and reversal are only strides. A block computes kTall patches down and a patch across for each warp. A
+// is only a matter of strides. A block computes kTall patches down and a patch across for each warp. A
 // *slab*, 16 terms of the sum, is the left operand's patches, which all warps share, and then each warp's own
 // patch of the right one. Slabs pass through a ring, with one barrier each, which both publishes the slab
 // that has landed and frees the one that was read last.
@@ -14,6 +14,7 @@
 
 #include "device/square_copy.cuh"
 #include "gemm/fragment.cuh"
+#include "plan/device_facts.hpp"
 
 namespace bd::cuda {
 
@@ -27,48 +28,6 @@ constexpr int kTall = kIsComplex<T> ? 2 : 4;
 
 template <class T>
 using Wide = std::conditional_t<kIsComplex<T>, Complex<double>, double>;
-
-/// An operand in global memory, whose entry (i, k) is the stored (i, k), or if `transposed` the stored (k,
-/// i). The sum runs over k.
-template <class T>
-struct PatchSource {
-  const T* data;
-  int ld;
-  int lines;  ///< The number of i.
-  int terms;  ///< The number of k.
-  bool transposed;
-  bool conjugated;
-
-  /// One warp starts the copy of the patch that begins at (i, k). `extent` applies to it as stored.
-  __device__ __forceinline__ void fetch(T* patch, int i, int k, Extent extent = Extent::all) const {
-    const int row = transposed ? k : i, column = transposed ? i : k;
-    copy_square<kPatch, kPatchPitch, kWarpSize>(patch, data + int64_t{ld} * column + row, ld,
-                                                transposed ? terms - k : lines - i,
-                                                transposed ? lines - i : terms - k, extent);
-  }
-};
-
-/// Reads the entries (i, k) of an operand's patches.
-template <class T>
-class PatchReader {
- public:
-  /// A reversed index counts from the patch's end.
-  __device__ explicit PatchReader(const PatchSource<T>& source, bool reversed_i = false,
-                                  bool reversed_k = false)
-      : line_step_((source.transposed ? kPatchPitch : 1) * (reversed_i ? -1 : 1)),
-        term_step_((source.transposed ? 1 : kPatchPitch) * (reversed_k ? -1 : 1)),
-        origin_((1 - kPatch) * (min(line_step_, 0) + min(term_step_, 0))),
-        conjugated_(source.conjugated) {}
-
-  __device__ __forceinline__ Wide<T> operator()(const T* patch, int i, int k) const {
-    const T entry = load_pack<1>(patch + origin_ + i * line_step_ + k * term_step_).at[0];
-    return static_cast<Wide<T>>(conjugated_ ? conjugate(entry) : entry);
-  }
-
- private:
-  int line_step_, term_step_, origin_;
-  bool conjugated_;
-};
 
 /// A lane's share of an 8 x 8 block, in double precision and with its real and imaginary parts apart.
 template <class T>
@@ -92,8 +51,40 @@ struct WideBlock {
   }
 };
 
+/// An operand in global memory, whose entry (i, k) is the stored (i, k), or if `transposed` the stored (k,
+/// i). The sum runs over k.
+template <class T>
+struct PatchSource {
+  const T* data;
+  int ld;
+  int lines;  ///< The number of i.
+  int terms;  ///< The number of k.
+  bool transposed;
+  bool conjugated;
+
+  /// One warp starts the copy of the patch that begins at (i, k).
+  __device__ __forceinline__ void fetch(T* patch, int i, int k) const {
+    const int row = transposed ? k : i, column = transposed ? i : k;
+    copy_square<kPatch, kPatchPitch, kWarpSize>(patch, data + int64_t{ld} * column + row, ld,
+                                                transposed ? terms - k : lines - i,
+                                                transposed ? lines - i : terms - k);
+  }
+
+  /// The block of a fetched patch that begins at (i, k). A lane takes terms 4 apart, since the order of the
+  /// sum is free and neighbours would share banks.
+  __device__ __forceinline__ WideBlock<T> block(const T* patch, int i, int k) const {
+    const int line_step = transposed ? kPatchPitch : 1, term_step = kPatchPitch + 1 - line_step;
+    patch += (i + fragment_row()) * line_step + (k + lane_index() % 4) * term_step;
+    const auto entry = [&](const T* place) {
+      const T stored = load_pack<1>(place).at[0];
+      return static_cast<Wide<T>>(conjugated ? conjugate(stored) : stored);
+    };
+    return WideBlock<T>::of(entry(patch), entry(patch + 4 * term_step));
+  }
+};
+
 /// A warp's part of the result, transposed: entry e of `at[b][h]` is in row 8 b + fragment_column() + e and
-/// column 8 h + fragment_row(). So a block of the result can be the right operand of a later product.
+/// column 8 h + fragment_row().
 template <class T>
 struct PatchSums {
   static constexpr int kBlocks = 2 * kTall<T>;
@@ -114,21 +105,16 @@ struct PatchSums {
   }
 
   /// Adds a slab with `count` left patches.
-  __device__ __forceinline__ void add_slab(const PatchReader<T>& read_left, const T* left, int count,
-                                           const PatchReader<T>& read_right, const T* right) {
-    // Terms 4 apart, since the order of the sum is free and neighbours would share banks.
-    const auto block = [](const PatchReader<T>& read, const T* patch, int half, int k) {
-      const int i = half * kBlockEdge + fragment_row();
-      k += lane_index() % 4;
-      return WideBlock<T>::of(read(patch, i, k), read(patch, i, k + 4));
-    };
+  __device__ __forceinline__ void add_slab(const PatchSource<T>& left, const T* patches, int count,
+                                           const PatchSource<T>& right, const T* own) {
     const auto add_patches = [&](auto is_there) {
 #pragma unroll
       for (int k = 0; k < kPatch; k += kBlockEdge) {
-        const WideBlock<T> own[2] = {block(read_right, right, 0, k), block(read_right, right, 1, k)};
+        const WideBlock<T> columns[2] = {right.block(own, 0, k), right.block(own, kBlockEdge, k)};
 #pragma unroll
         for (int b = 0; b < kBlocks; ++b) {
-          if (is_there(b / 2)) add(b, block(read_left, left + b / 2 * kPatchElements, b % 2, k), own);
+          if (!is_there(b / 2)) break;
+          add(b, left.block(patches + b / 2 * kPatchElements, b % 2 * kBlockEdge, k), columns);
         }
       }
     };
@@ -143,12 +129,17 @@ class PatchRing {
   static constexpr int kStages = 3;
 
  public:
-  PatchRing(int n, int columns) : tall_(std::min(kTall<T>, ceil_div(n, kPatch))) {
-    constexpr int kMostWarps = sizeof(T) > 8 ? kPatchMaxWarps / 2 : kPatchMaxWarps;  // To fit in 99 KiB.
+  /// Each group of columns will get `blocks` blocks.
+  PatchRing(int n, int columns, int64_t blocks, const DeviceFacts& device)
+      : tall_(std::min(kTall<T>, ceil_div(n, kPatch))), stages_(std::min(kStages, ceil_div(n, kPatch))) {
+    constexpr int kOnePerScheduler = 4;
     const int across = ceil_div(columns, kPatch);
-    groups_ = ceil_div(across, kMostWarps);
-    warps_ = ceil_div(across, groups_);
-    stages_ = std::min(kStages, ceil_div(n, kPatch));
+    const int64_t slots = 2 * int64_t{device.multiprocessors};
+    const bool scarce = blocks < slots && blocks * ceil_div(across, kPatchMaxWarps) < slots;
+    // More warps of the widest type would not fit in 99 KiB.
+    groups_ = ceil_div(across, scarce || sizeof(T) > 8 ? kOnePerScheduler : kPatchMaxWarps);
+    // When blocks are scarce, a warp with no columns is still worth having for its share of the copies.
+    warps_ = scarce ? kOnePerScheduler : ceil_div(across, groups_);
   }
 
   /// How many blocks it takes to cover the columns.
@@ -180,7 +171,7 @@ class PatchRing {
   }
 
  private:
-  int tall_, groups_, warps_, stages_;
+  int tall_, stages_, groups_, warps_;
 };
 
 }  // namespace bd::cuda

@@ -2,11 +2,9 @@
 //
 // A leg of relay.cuh is one product of patch_product.cuh, with its layout and barriers: the factor's rows
 // times the solution so far. Its last slabs hold the factor's diagonal and the right-hand sides themselves.
-// There each 8 x 8 diagonal block is solved by substitution among four lanes, with no inverse, and the
-// result multiplies the blocks below it straight from registers. A warp reads only the solutions of its own
-// right-hand sides, so each has its own counter.
-//
-// The backward sweep is the forward one with every index reversed, the padding of the last patch included.
+// There a warp turns its own patch into the solution, by substitution with a lane per right-hand side, and
+// then multiplies it like any other. It reads only the solutions of its own right-hand sides, so each warp
+// has its own counter.
 #include "gemm/patch_product.cuh"
 #include "solve/job.hpp"
 #include "solve/kernels.hpp"
@@ -22,8 +20,6 @@ class PatchSweep {
   __device__ PatchSweep(const SolveJob<T>& job, int matrix, int side, bool backward)
       : factor_{job.a[matrix], job.a.ld, job.n, job.n, backward != job.upper, backward != job.upper},
         sides_{job.b[matrix] + int64_t{job.b.ld} * side, job.b.ld, job.nrhs - side, job.n, true, false},
-        read_factor_(factor_, backward, backward),
-        read_sides_(sides_, false, backward),
         backward_(backward) {}
 
   /// Solves the patches from `first` up to `end`. Those before `zeros` are zero, and `before` counts those of
@@ -31,123 +27,128 @@ class PatchSweep {
   __device__ __forceinline__ void run(const PatchRing<T>& ring, int zeros, int first, int end, int before,
                                       Progress progress) {
     const bool idle = sides_.lines <= 0;
-    const Extent triangle = factor_.transposed != backward_ ? Extent::upper : Extent::lower;
     const auto fetch = [&](int slab, T* left, T* own) {
       const int top = max(first, slab);
-#pragma unroll 1
-      for (int patch = top + warp_index(); patch < end; patch += ring.warps()) {
-        factor_.fetch(left + (patch - top) * kPatchElements, start(patch), start(slab),
-                      patch == slab ? triangle : Extent::all);
+      // The last warps go first, since they may have nothing else to do.
+      int patch = top + ring.warps() - 1 - warp_index();
+      if (patch == slab) {
+        fetch_diagonal(left, start(slab));
+        patch += ring.warps();
       }
+#pragma unroll 1
+      for (; patch < end; patch += ring.warps())
+        factor_.fetch(left + (patch - top) * kPatchElements, start(patch), start(slab));
       if (idle) return;
       progress.await(slab < first ? before + slab + 1 : before);
       sides_.fetch(own, 0, start(slab));
     };
-    ring.run(zeros, end, fetch, [&](int slab, const T* left, const T* own) {
+    ring.run(zeros, end, fetch, [&](int slab, const T* left, T* own) {
       if (idle) return;
-      if (slab < first) return sums_.add_slab(read_factor_, left, end - first, read_sides_, own);
-      solve_patch(slab, left, end - slab, own);
+      if (slab >= first) {
+        take_sums(own);
+        substitute(left, own, start(slab));
+        store(own, start(slab));
+        left += kPatchElements;
+      }
+      const int count = end - max(first, slab + 1);
+      if (count > 0) sums_.add_slab(factor_, left, count, sides_, own);
     });
     if (!idle) progress.announce(before + end);
   }
 
  private:
-  using Number = Wide<T>;
-  static constexpr int kBlocks = PatchSums<T>::kBlocks;
+  static constexpr int kWidth = 16 / sizeof(T);
 
   [[nodiscard]] __device__ int start(int patch) const {
     return kPatch * (backward_ ? ceil_div(factor_.lines, kPatch) - 1 - patch : patch);
   }
-  [[nodiscard]] __device__ int row_of(int patch, int i) const {
-    return start(patch) + (backward_ ? kPatch - 1 - i : i);
+  [[nodiscard]] __device__ int in_order(int i) const { return backward_ ? kPatch - 1 - i : i; }
+
+  /// Unlike the other patches it is copied as a column-major lower triangle in the order of the sweep, so
+  /// that substitute() can read it with wide loads from fixed places.
+  __device__ __forceinline__ void fetch_diagonal(T* patch, int corner) const {
+    const int lane = afresh(lane_index()), row = lane % kPatch, column = lane / kPatch;
+    const int row_step = factor_.transposed ? kPatchPitch : 1, column_step = kPatchPitch + 1 - row_step;
+    const int rows = factor_.lines - corner;
+    const ColumnRange wanted(row, rows, rows,
+                             factor_.transposed != backward_ ? Extent::upper : Extent::lower);
+    const T* const from = factor_.data + int64_t{factor_.ld} * (corner + column) + corner + row;
+    patch += in_order(row) * row_step + in_order(column) * column_step;
+#pragma unroll
+    for (int c = 0; c < kPatch; c += 2, patch += (backward_ ? -2 : 2) * column_step)
+      copy_async(patch, skip_lines(from, factor_.ld, c), wanted.has(column + c));
   }
 
-  /// `left` has `count` patches from the diagonal down. The sums then move up by one patch, so that their
-  /// registers are named by constants.
-  __device__ __forceinline__ void solve_patch(int patch, const T* left, int count, const T* own) {
-    const int mine = lane_index() % kPatch;
-    const double inverse =
-        row_of(patch, mine) < factor_.lines ? 1 / real_part(read_factor_(left, mine, mine)) : 0;
+  /// Subtracts the first patch of the sums from `own`. The others move up, so that constants name their
+  /// registers.
+  __device__ __forceinline__ void take_sums(T* own) {
 #pragma unroll
-    for (int b = 0; b < 2; ++b) {
-      const int i = b * kBlockEdge + fragment_column();
-      Number x[2][2];
+    for (int h = 0; h < 2; ++h) {
 #pragma unroll
-      for (int h = 0; h < 2; ++h) {
+      for (int b = 0; b < 2; ++b) {
+        T* const place =
+            own + (h * kBlockEdge + fragment_row()) * kPatchPitch + b * kBlockEdge + fragment_column();
+        Pack<T, 2> pair = load_pack<2>(place);
 #pragma unroll
-        for (int e = 0; e < 2; ++e)
-          x[h][e] = read_sides_(own, h * kBlockEdge + fragment_row(), i + e) - sums_.at[b][h][e];
+        for (int e = 0; e < 2; ++e) pair.at[e] -= static_cast<T>(sums_.at[b][h][e]);
+        store_pack(place, pair);
       }
-      substitute(x, left, b * kBlockEdge, inverse);
-      const WideBlock<T> solved[2] = {WideBlock<T>::of(x[0][0], x[0][1]), WideBlock<T>::of(x[1][0], x[1][1])};
 #pragma unroll
-      for (int below = b + 1; below < kBlocks; ++below) {
-        if (below / 2 >= count) break;
-        const T* const from = left + below / 2 * kPatchElements;
-        const int row = below % 2 * kBlockEdge + fragment_row();
-        sums_.add(below, WideBlock<T>::of(read_factor_(from, row, i), read_factor_(from, row, i + 1)),
-                  solved);
-      }
-      store(x, patch, i);
+      for (int b = 0; b + 2 < PatchSums<T>::kBlocks; ++b) sums_.at[b][h] = sums_.at[b + 2][h];
     }
-#pragma unroll
-    for (int b = 0; b + 2 < kBlocks; ++b) {
-      sums_.at[b][0] = sums_.at[b + 2][0];
-      sums_.at[b][1] = sums_.at[b + 2][1];
-    }
+    __syncwarp();
   }
 
-  /// Each lane has two neighbouring unknowns of two right-hand sides, and the pairs are solved in turn. Lane
-  /// l brings the inverse of the patch's pivot l.
-  __device__ __forceinline__ void substitute(Number (&x)[2][2], const T* diagonal, int corner,
-                                             double inverse) const {
-    const int i = corner + fragment_column();
-    const double inverses[2] = {from_lane(inverse, i), from_lane(inverse, i + 1)};
-    const Number between = -read_factor_(diagonal, i + 1, i);
-    const auto solve_pair = [&](const Number(&rest)[2], Number(&pair)[2]) {
-      pair[0] = rest[0] * inverses[0];
-      pair[1] = plus_product(rest[1], between, pair[0]) * inverses[1];
-    };
+  /// Both halves of the warp do the same. Conjugating the unknowns stands in for conjugating the factor.
+  __device__ __forceinline__ void substitute(const T* diagonal, T* own, int corner) const {
+    const int lane = lane_index() % kPatch;
+    const bool padding = corner + in_order(lane) >= factor_.lines;
+    const Real<T> inverse = padding ? 0 : 1 / real_part(diagonal[lane * (kPatchPitch + 1)]);
+    const auto seen = [&](T x) { return factor_.conjugated ? conjugate(x) : x; };
+    own += lane * kPatchPitch;
+    T x[kPatch];
 #pragma unroll
-    for (int turn = 0; turn < 3; ++turn) {
-      Number known[2][2];
+    for (int first = 0; first < kPatch; first += kWidth) {
+      const auto part = load_pack<kWidth>(own + (backward_ ? kPatch - kWidth - first : first));
 #pragma unroll
-      for (int h = 0; h < 2; ++h) {
-        solve_pair(x[h], known[h]);
+      for (int i = 0; i < kWidth; ++i) x[first + i] = seen(backward_ ? part.at[kWidth - 1 - i] : part.at[i]);
+    }
 #pragma unroll
-        for (int e = 0; e < 2; ++e) known[h][e] = from_lane(known[h][e], turn, 4);
-      }
+    for (int k = 0; k < kPatch; ++k) {
+      x[k] *= from_lane(inverse, k);
 #pragma unroll
-      for (int k = 0; k < 2; ++k) {
+      for (int first = (k + 1) / kWidth * kWidth; first < kPatch; first += kWidth) {
+        const auto column = load_pack<kWidth>(diagonal + k * kPatchPitch + first);
 #pragma unroll
-        for (int e = 0; e < 2; ++e) {
-          const Number coefficient = -read_factor_(diagonal, i + e, corner + 2 * turn + k);
-#pragma unroll
-          for (int h = 0; h < 2; ++h) {
-            if (lane_index() % 4 > turn) x[h][e] = plus_product(x[h][e], coefficient, known[h][k]);
-          }
+        for (int i = first; i < first + kWidth; ++i) {
+          if (i > k) x[i] = plus_product(x[i], -column.at[i - first], x[k]);
         }
       }
     }
+    __syncwarp();
 #pragma unroll
-    for (int h = 0; h < 2; ++h) solve_pair(x[h], x[h]);
+    for (int first = 0; first < kPatch; first += kWidth) {
+      Pack<T, kWidth> part;
+#pragma unroll
+      for (int i = 0; i < kWidth; ++i)
+        part.at[i] = seen(backward_ ? x[first + kWidth - 1 - i] : x[first + i]);
+      if (lane_index() < kPatch) store_pack(own + (backward_ ? kPatch - kWidth - first : first), part);
+    }
+    __syncwarp();
   }
 
-  __device__ __forceinline__ void store(const Number (&x)[2][2], int patch, int i) const {
+  __device__ __forceinline__ void store(const T* own, int corner) const {
+    const int row = lane_index() % kPatch, half = lane_index() / kPatch;
+    const int count = corner + row < sides_.terms ? sides_.lines - half : 0;
+    T* const to = skip_lines(const_cast<T*>(sides_.data) + corner + row, sides_.ld, half);
 #pragma unroll
-    for (int h = 0; h < 2; ++h) {
-      const int side = h * kBlockEdge + fragment_row();
-      T* const column = skip_lines(const_cast<T*>(sides_.data), sides_.ld, side);
-#pragma unroll
-      for (int e = 0; e < 2; ++e) {
-        const int row = row_of(patch, i + e);
-        if (side < sides_.lines && row < sides_.terms) column[row] = static_cast<T>(x[h][e]);
-      }
+    for (int side = 0; side < kPatch; side += 2) {
+      const T x = load_pack<1>(own + (side + half) * kPatchPitch + row).at[0];
+      if (side < count) *skip_lines(to, sides_.ld, side) = x;
     }
   }
 
   PatchSource<T> factor_, sides_;
-  PatchReader<T> read_factor_, read_sides_;
   PatchSums<T> sums_{};
   bool backward_;
 };
@@ -174,9 +175,9 @@ void potrs_patches(const PotrsProblem& problem, bool relayed, const Queue& queue
   with_any_scalar(problem.type, [&](auto zero) {
     using T = decltype(zero);
     const SolveJob<T> job(problem);
-    const PatchRing<T> ring(job.n, job.nrhs);
-    const Relay relay(problem, relayed, ring.groups(), job.sweeps * ceil_div(job.n, kTall<T> * kPatch),
-                      queue);
+    const int legs = ceil_div(job.n, kTall<T> * kPatch);
+    const PatchRing<T> ring(job.n, job.nrhs, int64_t{job.batch} * (relayed ? legs : 1), queue.device);
+    const Relay relay(problem, relayed, ring.groups(), job.sweeps * legs, queue);
     launch(potrs_patches_kernel<T>, {blocks_for(relay.tasks()), ring.threads(), ring.shared_bytes()},
            queue.stream, job, ring, relay);
   });

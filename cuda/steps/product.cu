@@ -58,7 +58,6 @@ __device__ __forceinline__ void multiply_tile(const ProductJob<T>& job, const Pa
   const bool idle = column >= (job.lower_only ? bottom : n);
   const PatchSource<T> left{job.left[matrix], job.left.ld, n, n, job.adjoint_left, job.adjoint_left};
   const PatchSource<T> right{job.right[matrix], job.right.ld, n, n, !job.adjoint_right, job.adjoint_right};
-  const PatchReader<T> read_left(left), read_right(right);
   const int first = job.terms == Terms::from_row ? top : job.terms == Terms::from_column ? first_column : 0;
   PatchSums<T> sums{};
   ring.run(
@@ -70,7 +69,7 @@ __device__ __forceinline__ void multiply_tile(const ProductJob<T>& job, const Pa
         if (!idle) right.fetch(own, column, slab * kPatch);
       },
       [&](int /*slab*/, const T* shared, const T* own) {
-        if (!idle) sums.add_slab(read_left, shared, count, read_right, own);
+        if (!idle) sums.add_slab(left, shared, count, right, own);
       });
   if (idle) return;
 #pragma unroll
@@ -113,8 +112,9 @@ void enqueue(const ProductStep& step, const Queue& queue) {
       const LaneGroups groups(int64_t{step.batch} * step.n, step.n);
       return launch(product_entries_kernel<T>, groups.grid(queue.device), queue.stream, job, groups);
     }
-    const PatchRing<T> ring(step.n, step.n);
-    const int64_t tiles = int64_t{step.batch} * ring.groups() * ceil_div(step.n, kTall<T> * kPatch);
+    const int64_t rows_of_tiles = int64_t{step.batch} * ceil_div(step.n, kTall<T> * kPatch);
+    const PatchRing<T> ring(step.n, step.n, rows_of_tiles, queue.device);
+    const int64_t tiles = rows_of_tiles * ring.groups();
     launch(product_patches_kernel<T>, {blocks_for(tiles), ring.threads(), ring.shared_bytes()}, queue.stream,
            job, ring, tiles);
   });
