@@ -111,10 +111,12 @@ class CudaBackend final : public Backend {
   void run(const ProductStep& step, const CallSettings& settings) override { enqueue(step, queue(settings)); }
   void run(const ScanStep& step, const CallSettings& settings) override { enqueue(step, queue(settings)); }
 
-  bool run_fused(const char* /*entry*/, const PosvProblem& problem, const CallSettings& settings) override {
-    if (!is_fused(problem)) return false;
-    posv_lanes(problem, queue(settings));
-    return true;
+  bool run_fused(const Fusible& fusible, const CallSettings* settings) override {
+    const auto run = [&](const auto& problem) {
+      if (is_fused(problem) && settings != nullptr) enqueue_fused(problem, queue(*settings));
+      return is_fused(problem);
+    };
+    return std::visit(run, fusible);
   }
 
  private:

@@ -10,6 +10,7 @@ void potrs_lanes(const PotrsProblem& problem, const Queue& queue);
 void potrs_strips(const PotrsProblem& problem, bool relayed, const Queue& queue);
 void potrs_patches(const PotrsProblem& problem, bool relayed, const Queue& queue);
 
-void posv_lanes(const PosvProblem& problem, const Queue& queue);
+void enqueue_fused(const PosvProblem& problem, const Queue& queue);
+void enqueue_fused(const PotriProblem& problem, const Queue& queue);
 
 }  // namespace bd::cuda

@@ -48,6 +48,8 @@ Shape tuning_shape(const PotrsProblem& problem) {
 
 bool is_fused(const PosvProblem& problem) { return problem.n <= kSolveLanesMaxOrder && problem.nrhs <= 8; }
 
+bool is_fused(const PotriProblem& problem) { return problem.n <= kSolveLanesMaxOrder; }
+
 size_t workspace_bytes(const Plan& plan, const PotrsProblem& problem, const DeviceFacts& /*device*/) {
   Arena counter;
   if (plan.parameter != 0) RelayLayout(counter, problem);

@@ -31,8 +31,9 @@ struct RelayLayout {
 /// What the tuning table is asked: a matrix counts once for every 64 right-hand sides.
 Shape tuning_shape(const PotrsProblem& problem);
 
-/// Whether one launch of the lanes kernel beats a factorisation followed by a solve.
+/// Whether a kernel of its own serves the routine better than its steps.
 bool is_fused(const PosvProblem& problem);
+bool is_fused(const PotriProblem& problem);
 
 size_t workspace_bytes(const Plan& plan, const PotrsProblem& problem, const DeviceFacts& device);
 

@@ -1,26 +1,15 @@
-// Solves for n <= 32, and factors first for posv: 4 to 32 lanes per matrix, a lane per row.
+// Solves for n <= 32, and factors first for posv, in the frame of lane_squares.cuh.
 //
-// A group of lanes stages the triangle in its own square of shared memory and takes a run of right-hand sides
-// in turn. Groups meet only in warp barriers; one with no work runs along on zeros.
+// A group takes a run of right-hand sides in turn, with its row of the square in registers for each sweep.
 #include <algorithm>
 
 #include "cholesky/pivot.hpp"
-#include "runtime/with_constant.hpp"
 #include "solve/job.hpp"
 #include "solve/kernels.hpp"
-#include "solve/lane_row.cuh"
+#include "solve/lane_squares.cuh"
 
 namespace bd::cuda {
 namespace {
-
-constexpr int kThreads = 64;
-
-/// Padded so that the groups of a warp start in different banks.
-template <class T, int kEdge>
-struct GroupSquare {
-  StagedSquare<T, kEdge> square;
-  T padding[kEdge];
-};
 
 /// Replaces the square by its factor, as a lower triangle whichever was stored. Returns the info.
 template <class T, int kEdge>
@@ -57,21 +46,20 @@ template <class T, int kEdge>
 __device__ __forceinline__ void store_factor(const StagedSquare<T, kEdge>& square, T* a, int ld, int n,
                                              bool upper) {
   const LaneRow<T, kEdge> row(square, upper, false);
+  const ColumnRange wanted(row.lane(), n, n, upper ? Extent::upper : Extent::lower);
 #pragma unroll
   for (int c = 0; c < kEdge; ++c) {
-    if (upper ? row.lane() <= c && c < n : c <= row.lane() && row.lane() < n)
-      *skip_lines(a + row.lane(), ld, c) = row.at[c];
+    if (wanted.has(c)) *skip_lines(a + row.lane(), ld, c) = row.at[c];
   }
 }
 
 /// Block (x, y) takes the x-th set of matrices and the y-th `run` of right-hand sides. With kFactors there is
 /// one run, and job.info has an entry for each matrix.
 template <class T, int kEdge, bool kFactors>
-__global__ void __launch_bounds__(kThreads) potrs_lanes_kernel(SolveJob<T> job, int run) {
-  __shared__ GroupSquare<T, kEdge> squares[kThreads / kEdge];
-  StagedSquare<T, kEdge>& square = squares[threadIdx.x / kEdge].square;
+__global__ void __launch_bounds__(kSquareThreads) potrs_lanes_kernel(SolveJob<T> job, int run) {
+  StagedSquare<T, kEdge>& square = group_square<T, kEdge>();
   const int lane = threadIdx.x % kEdge;
-  const int64_t matrix = int64_t{blockIdx.x} * (kThreads / kEdge) + threadIdx.x / kEdge;
+  const int64_t matrix = group_matrix<kEdge>();
   if (!kFactors && matrix == 0 && lane == 0 && blockIdx.y == 0 && job.info != nullptr) *job.info = 0;
   const bool live = matrix < job.batch && !job.skip(matrix);
   int rows = live ? job.n : 0;
@@ -105,14 +93,11 @@ __global__ void __launch_bounds__(kThreads) potrs_lanes_kernel(SolveJob<T> job, 
 
 template <bool kFactors>
 void launch_groups(const PotrsProblem& problem, int run, const Queue& queue) {
-  with_any_scalar(problem.type, [&](auto zero) {
+  with_lane_squares(problem, [&](auto zero, auto edge, unsigned blocks) {
     using T = decltype(zero);
-    with_constant<2, 5>(32 - __builtin_clz((problem.n - 1) | 3), [&](auto log2_edge) {
-      constexpr int kEdge = 1 << log2_edge.value;
-      const dim3 blocks(ceil_div(problem.batch, kThreads / kEdge), ceil_div(problem.nrhs, run));
-      launch(potrs_lanes_kernel<T, kEdge, kFactors>, {blocks, kThreads}, queue.stream, SolveJob<T>(problem),
-             run);
-    });
+    launch(potrs_lanes_kernel<T, edge.value, kFactors>,
+           {dim3(blocks, ceil_div(problem.nrhs, run)), kSquareThreads}, queue.stream, SolveJob<T>(problem),
+           run);
   });
 }
 
@@ -127,7 +112,7 @@ void potrs_lanes(const PotrsProblem& problem, const Queue& queue) {
   launch_groups<false>(problem, std::max(static_cast<int>(run), ceil_div(problem.nrhs, kMostRuns)), queue);
 }
 
-void posv_lanes(const PosvProblem& problem, const Queue& queue) {
+void enqueue_fused(const PosvProblem& problem, const Queue& queue) {
   launch_groups<true>({problem, problem.uplo, problem.nrhs, problem.a, problem.b, problem.info}, problem.nrhs,
                       queue);
 }

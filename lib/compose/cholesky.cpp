@@ -8,7 +8,8 @@ void compose(const PosvProblem& problem, Composer& composer) {
   const Operand a = composer.part(problem.a);
   const Operand b = composer.part(problem.b);
   int* const info = composer.part(problem.info);
-  if (problem.nrhs > 0 && composer.run_fused({shape, problem.uplo, problem.nrhs, a, b, info})) return;
+  if (problem.nrhs > 0 && composer.run_fused(PosvProblem{shape, problem.uplo, problem.nrhs, a, b, info}))
+    return;
   composer.run(PotrfProblem{shape, problem.uplo, a, info});
   composer.run(PotrsProblem{shape, problem.uplo, problem.nrhs, a, b, nullptr, {info}});
 }
@@ -44,6 +45,7 @@ void compose(const PotriProblem& problem, Composer& composer) {
   const int n = shape.n;
   const Operand a = composer.part(problem.a);
   int* const info = composer.part(problem.info);
+  if (composer.run_fused(PotriProblem{shape, problem.uplo, a, info})) return;
   const Operand root = composer.take_matrices();
   const Operand inverse = composer.take_matrices();
   composer.run(ScanStep{shape, FindZeroPivot{diagonals_of(a, shape), info}});

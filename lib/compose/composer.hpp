@@ -49,10 +49,8 @@ class Composer {
   void run(const ProductStep& step) { run_step(step); }
   void run(const ScanStep& step) { run_step(step); }
 
-  /// Whether the back end has solved it in one launch.
-  bool run_fused(const PosvProblem& problem) {
-    return settings_ != nullptr && backend_.run_fused(entry_, problem, *settings_);
-  }
+  /// Whether the back end takes the whole routine, in one launch.
+  bool run_fused(const Fusible& problem) { return backend_.run_fused(problem, settings_); }
 
   [[nodiscard]] size_t scratch_bytes() const { return arena_.bytes(); }
   [[nodiscard]] size_t step_bytes() const { return step_bytes_; }

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <variant>
 
 #include "core/product.hpp"
 #include "core/scans.hpp"
@@ -23,6 +24,8 @@ struct CallSettings {
   bdMathMode_t math = BD_MATH_DEFAULT;
   Workspace workspace;  ///< Null, or at least as long as the route asks.
 };
+
+using Fusible = std::variant<PosvProblem, PotriProblem>;
 
 class Backend {
  public:
@@ -57,11 +60,9 @@ class Backend {
   virtual void run(const ProductStep& step, const CallSettings& settings) = 0;
   virtual void run(const ScanStep& step, const CallSettings& settings) = 0;
 
-  /// Factors and solves in one launch, with no workspace, or declines by returning false.
-  virtual bool run_fused(const char* /*entry*/, const PosvProblem& /*problem*/,
-                         const CallSettings& /*settings*/) {
-    return false;
-  }
+  /// Runs the whole routine in one launch, with no workspace, or declines by returning false. Without
+  /// settings it only answers. The answer does not depend on the batch.
+  virtual bool run_fused(const Fusible& /*problem*/, const CallSettings* /*settings*/) { return false; }
 };
 
 std::unique_ptr<Backend> make_host_backend();
