@@ -24,12 +24,12 @@ void run_pipeline(const SyevdProblem& problem, const Queue& queue) {
 void enqueue(const Plan& plan, const SyevdProblem& problem, const Queue& queue, EigenState& state) {
   const auto in_one_launch = [&](auto zero) {
     const auto job = EigenJob<decltype(zero)>::of(problem);
-    plan.family == kSyevdThread ? solve_per_thread(job, queue) : solve_per_column(job, queue);
+    plan.family == kSyevdThread ? small::solve_per_thread(job, queue) : small::solve_per_column(job, queue);
   };
   switch (static_cast<SyevdFamily>(plan.family)) {
     case kSyevdThread:
     case kSyevdColumns:
-      return with_scalar(problem.type, in_one_launch);
+      return with_any_scalar(problem.type, in_one_launch);
     case kSyevdPipeline:
       return with_any_scalar(problem.type, [&](auto zero) { run_pipeline<decltype(zero)>(problem, queue); });
     case kSyevdCusolver:

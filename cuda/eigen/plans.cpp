@@ -1,14 +1,10 @@
 #include "eigen/plans.hpp"
 
 #include "eigen/pipeline_layout.hpp"
+#include "eigen/small/shapes.hpp"
 
 namespace bd::cuda {
 namespace {
-
-template <int kMaxOrder>
-bool up_to(const Shape& shape, const DeviceFacts& /*device*/) {
-  return !is_complex(shape.type) && shape.n <= kMaxOrder;
-}
 
 bool always(const Shape& /*shape*/, const DeviceFacts& /*device*/) { return true; }
 
@@ -19,40 +15,30 @@ constexpr int kPipelineMaxOrder = 4096;
 const PlanTable& syevd_plans() {
   static const PlanTable table{"syevd",
                                {
-                                   {"thread", kSyevdThread, 0, up_to<kJacobiMaxOrder>},
-                                   {"columns", kSyevdColumns, 0, up_to<kColumnsMaxOrder>},
+                                   {"thread", kSyevdThread, 0, small::fits_thread},
+                                   {"columns", kSyevdColumns, 0, small::fits_columns},
                                    {"pipeline", kSyevdPipeline, 0, can_reduce},
                                    {"cusolver", kSyevdCusolver, 0, always},
                                },
                                {
-                                   {Scalar::real32, kJacobiMaxOrder, kAny, "thread"},
-                                   {Scalar::real32, kColumnsMaxOrder, kAny, "columns"},
+                                   {Scalar::real32, 10, kAny, "thread"},
+                                   {Scalar::real32, 64, kAny, "columns"},
                                    {Scalar::real32, kPipelineMaxOrder, kAny, "pipeline"},
                                    {Scalar::real32, kAny, kAny, "cusolver"},
-                                   {Scalar::real64, kJacobiMaxOrder, kAny, "thread"},
-                                   {Scalar::real64, kColumnsMaxOrder, kAny, "columns"},
+                                   {Scalar::real64, 9, kAny, "thread"},
+                                   {Scalar::real64, 64, kAny, "columns"},
                                    {Scalar::real64, kPipelineMaxOrder, kAny, "pipeline"},
                                    {Scalar::real64, kAny, kAny, "cusolver"},
-                                   {Scalar::complex64, 32, kAny, "cusolver"},
+                                   {Scalar::complex64, 4, kAny, "thread"},
+                                   {Scalar::complex64, 64, kAny, "columns"},
                                    {Scalar::complex64, kPipelineMaxOrder, kAny, "pipeline"},
                                    {Scalar::complex64, kAny, kAny, "cusolver"},
-                                   {Scalar::complex128, 32, kAny, "cusolver"},
+                                   {Scalar::complex128, 4, kAny, "thread"},
+                                   {Scalar::complex128, 64, kAny, "columns"},
                                    {Scalar::complex128, kPipelineMaxOrder, kAny, "pipeline"},
                                    {Scalar::complex128, kAny, kAny, "cusolver"},
                                }};
   return table;
-}
-
-int matrices_per_block(int n, int batch, size_t shared_bytes_each, const DeviceFacts& device) {
-  constexpr int kLanes = 32;
-  const auto fill = [n](int count) { return 100 * count * n / (ceil_div(count * n, kLanes) * kLanes); };
-  const int most = std::min({kColumnsMaxThreads / n, ceil_div(batch, device.multiprocessors),
-                             static_cast<int>(device.shared_bytes_per_block / 3 / shared_bytes_each)});
-  int best = 1;
-  for (int count = 2; count <= most; ++count) {
-    if (fill(count) > fill(best) + 5) best = count;
-  }
-  return best;
 }
 
 size_t workspace_bytes(const Plan& plan, const SyevdProblem& problem, const DeviceFacts& device) {

@@ -10,13 +10,6 @@ namespace bd::cuda {
 
 enum SyevdFamily { kSyevdThread, kSyevdColumns, kSyevdPipeline, kSyevdCusolver };
 
-constexpr int kJacobiMaxOrder = 8;
-constexpr int kColumnsMaxOrder = 64;
-constexpr int kColumnsMaxThreads = 128;
-
-/// How many matrices share a block of the columns kernel: as few as keep its warps nearly full.
-int matrices_per_block(int n, int batch, size_t shared_bytes_each, const DeviceFacts& device);
-
 /// The scratch copies on which cuSOLVER solves one chunk of the batch.
 template <class T>
 struct CusolverLayout {

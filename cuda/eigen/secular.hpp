@@ -26,16 +26,6 @@ BD_HOST_DEVICE bool is_coupled(T value, T beta, T edge, T norm) {
   return std::abs(beta * edge) > norm * (Format<T>::kEpsilon / 2) && !std::isnan(value);
 }
 
-/// How many of `keys` come before key `mine`, equal keys in order of index.
-template <class T>
-BD_HOST_DEVICE int rank_among(const T* keys, int count, int mine) {
-  const T key = keys[mine];
-  int rank = 0;
-  BD_UNROLL_BY(4)
-  for (int i = 0; i < count; ++i) rank += (keys[i] < key) | ((keys[i] == key) & (i < mine));
-  return rank;
-}
-
 template <class T>
 struct alignas(16) Pole {
   T value, rank;
@@ -163,22 +153,6 @@ class RootSearch {
   int free_steps_;
 };
 
-/// The root between `own` and `next`, or above `own` if `next` is null.
-template <class T>
-BD_HOST_DEVICE Root<T> secular_root(const Pole<T>* poles, int count, const Pole<T>& own, const Pole<T>* next,
-                                    T total_weight) {
-  RootSearch<T> search(own, next != nullptr ? *next : own, next == nullptr, total_weight);
-  for (; !search.found(); next = nullptr) {
-    const T inverse = rough_reciprocal(search.root().offset);
-    Moments<T> moments;
-    BD_UNROLL_BY(4)
-    for (int i = 0; i < count; ++i) moments.add(poles[i], search.root(), inverse);
-    if (next != nullptr) search.choose_pole(*next, moments);
-    search.advance(moments);
-  }
-  return search.root();
-}
-
 /// Notes a root's distances to the poles on either side of it. `next` is null for the last root.
 template <class T>
 BD_HOST_DEVICE void record_spacing(const Root<T>& root, const Pole<T>& own, const Pole<T>* next,
@@ -204,15 +178,6 @@ template <class T>
 BD_HOST_DEVICE T coupling_from(T product, const Spacing<T>& own, const Spacing<T>& lowest) {
   const T ratio = own.below * reciprocal(gap(own, lowest));
   return square_root(product * own.above * (own.rank != 0 ? ratio : T{1}));
-}
-
-template <class T>
-BD_HOST_DEVICE T exact_coupling(const Spacing<T>* spacings, int count, const Spacing<T>& own,
-                                const Spacing<T>& lowest) {
-  T product = 1;
-  BD_UNROLL_BY(4)
-  for (int i = 0; i < count; ++i) product = with_loewner_factor(product, spacings[i], own);
-  return coupling_from(product, own, lowest);
 }
 
 /// A pole's entry in a root's eigenvector, before that is normalised.

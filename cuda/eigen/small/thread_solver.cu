@@ -1,51 +1,44 @@
+// The eigensolver for tiny matrices: a thread per matrix, in registers.
+//
+// Each warp stages its 32 matrices through its own part of shared memory, so there is no block barrier. Lanes
+// leave the iteration one by one, so no matrix feels its neighbours.
 #include "device/warp_stage.cuh"
-#include "eigen/plans.hpp"
-#include "eigen/small/jacobi.hpp"
+#include "eigen/small/register_solver.hpp"
+#include "eigen/small/shapes.hpp"
 #include "eigen/small/solvers.hpp"
 #include "runtime/with_constant.hpp"
 
-namespace bd::cuda {
+namespace bd::cuda::small {
 namespace {
 
-constexpr int kWarps = 2;
+template <int N>
+constexpr int kWarps = N <= 4 ? 4 : 2;
 
-/// A thread per matrix. Shared memory is one stage per warp, whose own warp barriers order it; lanes leave
-/// the sweeps one by one, so no matrix feels its neighbours.
 template <class T, int N, bool kVectors>
-__global__ void __launch_bounds__(kWarps* kWarpSize) jacobi_per_thread(EigenJob<T> job) {
-  __shared__ WarpStage<T, N> stages[kWarps];
+__global__ void __launch_bounds__(kWarps<N>* kWarpSize) solve_in_registers(EigenJob<T> job) {
+  __shared__ WarpStage<T, N> stages[kWarps<N>];
   WarpStage<T, N>& stage = stages[warp_index()];
-  const int64_t first = (int64_t{blockIdx.x} * kWarps + warp_index()) * kWarpSize;
+  const int64_t first = (int64_t{blockIdx.x} * kWarps<N> + warp_index()) * kWarpSize;
   const int64_t matrix = first + lane_index();
   stage.bind(job.a, first, job.batch);
   stage.load(triangle(job.upper), job.a.ld);
 
   if (matrix < job.batch) {
-    Jacobi<T, N, kVectors> jacobi;
-    int largest = 0;
+    RegisterSolver<T, N, kVectors> solver;
 #pragma unroll
     for (int k = 0; k < N * N; ++k) {
-      const int i = k / N, j = k % N;
-      if (i < j) continue;
-      jacobi.entry(i, j) = job.upper ? stage(j, i) : stage(i, j);
-      largest = max(largest, exponent_field(jacobi.entry(i, j)));
+      const int i = k % N, j = k / N;
+      if (i < j) solver(i, j) = job.upper ? stage(i, j) : conjugate(stage(j, i));
+      if (i == j) solver(i, j) = real_part(stage(i, j));
     }
-    const Scaling<T> scaling(largest);
-#pragma unroll
-    for (int k = 0; k < N * N; ++k) {
-      if (k / N >= k % N) jacobi.entry(k / N, k % N) = scaling.apply(jacobi.entry(k / N, k % N));
-    }
-
-    const bool solved = jacobi.solve() && scaling.finite();
-
-    T* const w = job.w[matrix];
-    job.info[matrix] = !solved;
+    job.info[matrix] = !solver.solve();
+    Real<T>* const w = job.w[matrix];
 #pragma unroll
     for (int j = 0; j < N; ++j) {
-      const int rank = jacobi.rank(j);
-      w[rank] = solved ? scaling.undo(jacobi.entry(j, j)) : not_a_number<T>();
+      const int rank = solver.rank(j);
+      w[rank] = solver.eigenvalue(j);
 #pragma unroll
-      for (int i = 0; kVectors && i < N; ++i) stage(i, rank) = jacobi.vector_entry(i, j);
+      for (int i = 0; kVectors && i < N; ++i) stage(i, rank) = solver(i, j);
     }
   }
   if (kVectors) stage.store(Part::full, job.a.ld);
@@ -55,14 +48,16 @@ __global__ void __launch_bounds__(kWarps* kWarpSize) jacobi_per_thread(EigenJob<
 
 template <class T>
 void solve_per_thread(const EigenJob<T>& job, const Queue& queue) {
-  with_constant<1, kJacobiMaxOrder>(job.n, [&](auto order) {
+  with_constant<1, kThreadSolverOrder<T>>(job.n, [&](auto order) {
     constexpr int N = decltype(order)::value;
-    launch(job.vectors ? jacobi_per_thread<T, N, true> : jacobi_per_thread<T, N, false>,
-           {dim3(ceil_div(job.batch, kWarps * kWarpSize)), kWarps * kWarpSize}, queue.stream, job);
+    launch(job.vectors ? solve_in_registers<T, N, true> : solve_in_registers<T, N, false>,
+           {dim3(ceil_div(job.batch, kWarps<N> * kWarpSize)), kWarps<N> * kWarpSize}, queue.stream, job);
   });
 }
 
 template void solve_per_thread(const EigenJob<float>&, const Queue&);
 template void solve_per_thread(const EigenJob<double>&, const Queue&);
+template void solve_per_thread(const EigenJob<Complex<float>>&, const Queue&);
+template void solve_per_thread(const EigenJob<Complex<double>>&, const Queue&);
 
-}  // namespace bd::cuda
+}  // namespace bd::cuda::small

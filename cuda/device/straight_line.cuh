@@ -1,0 +1,30 @@
+// Two ways to keep branches out of a loop whose latency matters.
+#pragma once
+
+#include <cstring>
+
+#include "device/async_copy.cuh"
+
+namespace bd::cuda {
+
+/// A block barrier at which whole warps may arrive from different places in the code, so that those with no
+/// work can wait in a loop of their own.
+__device__ __forceinline__ void block_barrier() { asm volatile("bar.sync 0;" ::: "memory"); }
+
+/// A predicated store to shared memory, aligned to the value's size. The compiler would branch around the
+/// value's arithmetic instead, which keeps that from overlapping with anything else.
+template <class T>
+__device__ __forceinline__ void store_if(bool wanted, T* shared, T value) {
+  uint32_t words[4] = {};
+  memcpy(words, &value, sizeof(T));
+#define BD_STORE_IF(store)                                                                             \
+  asm volatile("{.reg .pred p; setp.ne.b32 p, %0, 0; @p st.shared." store ";}" ::"r"(int{wanted}),     \
+               "r"(shared_address(shared)), "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3]) \
+               : "memory")
+  if constexpr (sizeof(T) == 4) BD_STORE_IF("b32 [%1], %2");
+  if constexpr (sizeof(T) == 8) BD_STORE_IF("v2.b32 [%1], {%2, %3}");
+  if constexpr (sizeof(T) == 16) BD_STORE_IF("v4.b32 [%1], {%2, %3, %4, %5}");
+#undef BD_STORE_IF
+}
+
+}  // namespace bd::cuda

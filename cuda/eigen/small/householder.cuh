@@ -1,0 +1,179 @@
+// The reduction of a team's matrix to tridiagonal form, and the way back. See reflection.hpp for a step.
+//
+// Each step has two block barriers. Before the first, the threads read the last step's v, w and x, and
+// publish c and the terms of x' A x. Before the second, they read those and publish the new v, w and x. The
+// code of a step is compiled once for each number of bands, so that it is straight and its registers are
+// known.
+#pragma once
+
+#include "device/straight_line.cuh"
+#include "eigen/reflection.hpp"
+#include "eigen/small/team.cuh"
+
+namespace bd::cuda::small {
+
+template <class Shape>
+class TeamHouseholder {
+  using T = typename Shape::T;
+  using R = Real<T>;
+  using Pair = ColumnPair<Shape>;
+  static constexpr int kWidth = Pair::kWidth;
+  static constexpr int kBand = Shape::kBand;
+
+ public:
+  __device__ __forceinline__ TeamHouseholder(const Team<Shape>& team, Pair& pair)
+      : team_(team), pair_(pair), first_row_(kWidth * team.part()) {}
+
+  /// Reduces the pairs' matrix, of which `last` is entry j of the last column. The vectors and the reflectors
+  /// must be zero. Leaves the tridiagonal matrix and the reflectors in shared memory, behind a barrier.
+  __device__ __forceinline__ void reduce(T last) {
+    auto& vectors = team_.vectors();
+    const int j = team_.j;
+    const int warp_first = __shfl_sync(kAllLanes, j, 0);
+    int head = team_.n - 2;
+    StepEntry<T> own{T{}, T{}, last};
+    if (team_.copy == 0 && j < head) vectors.step.x[j] = last;
+    if (team_.copy == 0 && j == head + 1) vectors.values[j] = real_part(last);
+    const T* last_v = vectors.step.w;
+    T* v = team_.reflector(head + 1);
+    __syncthreads();
+    for_each_constant<1, Shape::kBands, true>([&](auto bands) {
+      constexpr int kBands = decltype(bands)::value;
+#pragma unroll 1
+      for (; head >= max((kBands - 1) * kBand, warp_first); --head) {
+        const Pass pass = update_and_multiply<kBands>(head, own, last_v);
+        block_barrier();
+        last_v = v -= kBands * kBand;
+        reflect<kBands>(head, pass, own, v);
+        block_barrier();
+      }
+    });
+    // This warp's columns are done.
+#pragma unroll 1
+    for (; head >= 0; --head) block_barrier(), block_barrier();
+  }
+
+  /// Applies the reflectors to the pairs.
+  __device__ __forceinline__ void transform_back() {
+    const T* v = team_.reflector(0) + first_row_;
+    int head = 0;
+    for_each_constant<1, Shape::kBands>([&](auto bands) {
+      constexpr int kBands = decltype(bands)::value;
+#pragma unroll 1
+      for (; head < min(kBands * kBand, team_.n - 1); ++head, v += kBands * kBand) {
+        apply<kBands>(v, team_.vectors().taus[head]);
+      }
+    });
+  }
+
+ private:
+  struct Pass {
+    T y;
+    R xx;
+  };
+
+  /// Applies the last step's update to the pair, and multiplies that by x.
+  template <int kBands>
+  __device__ __forceinline__ Pass update_and_multiply(int head, const StepEntry<T>& own, const T* v) {
+    auto& step = team_.vectors().step;
+    const T own_v = -conjugate(own.v), own_w = -conjugate(own.w);
+    const T other_v = from_lane_xor(own_v, 1), other_w = from_lane_xor(own_w, 1);
+    T own_y[2] = {}, other_y[2] = {};
+    R xx[2] = {};
+    Pair::template for_each_chunk<kBands>([&](int i, int row) {
+      const auto vs = load_pack<kWidth>(v + first_row_ + row),
+                 ws = load_pack<kWidth>(step.w + first_row_ + row),
+                 xs = load_pack<kWidth>(step.x + first_row_ + row);
+#pragma unroll
+      for (int r = 0; r < kWidth; ++r) {
+        T &mine = pair_.own[i + r], &other = pair_.other[i + r];
+        mine = plus_product(plus_product(mine, vs.at[r], own_w), ws.at[r], own_v);
+        other = plus_product(plus_product(other, vs.at[r], other_w), ws.at[r], other_v);
+        const int chain = (i + r) % 2;
+        own_y[chain] = plus_product(own_y[chain], conjugate(mine), xs.at[r]);
+        other_y[chain] = plus_product(other_y[chain], conjugate(other), xs.at[r]);
+        xx[chain] = real_part(plus_product(T{xx[chain]}, conjugate(xs.at[r]), xs.at[r]));
+      }
+    });
+    publish_row<kBands>(head);
+    const T y = team_.sum_for_column(own_y[0] + own_y[1], other_y[0] + other_y[1]);
+    if (team_.copy == 0) {
+      step.products[team_.j] = team_.j < head ? real_part(conjugate(own.x) * y) : R{0};
+      if (team_.j == head) step.alpha = own.x, step.y_head = y;
+    }
+    return {y, team_.sum_over_parts(xx[0] + xx[1])};
+  }
+
+  /// Row `head`, which lies in the last band, is the conjugate of c.
+  template <int kBands>
+  __device__ __forceinline__ void publish_row(int head) {
+    constexpr int kFirst = kQuad * (kBands - 1);
+    const unsigned chunk = static_cast<unsigned>(head) % kBand / kWidth;
+    const unsigned index = chunk / Shape::kParts * kWidth + static_cast<unsigned>(head) % kWidth;
+    const auto pick = [index](const T(&rows)[Pair::kRows]) {
+      const T first = rows[kFirst], second = rows[kFirst + 1], third = rows[kFirst + 2],
+              last = rows[kFirst + 3];
+      const T even = index & 2 ? third : first, odd = index & 2 ? last : second;
+      return conjugate(index & 1 ? odd : even);
+    };
+    const bool holds = static_cast<int>(chunk % Shape::kParts) * kWidth == first_row_;
+    store_if(holds, team_.vectors().step.c + team_.j, pick(pair_.own));
+    store_if(holds, team_.vectors().step.c + (team_.j ^ 1), pick(pair_.other));
+  }
+
+  template <int kBands>
+  __device__ __forceinline__ void reflect(int head, const Pass& pass, StepEntry<T>& own, T* v) {
+    auto& vectors = team_.vectors();
+    auto& step = vectors.step;
+    const int j = team_.j;
+    auto terms = load_pack<kQuad>(step.products + kQuad * team_.part());
+#pragma unroll
+    for (int band = 1; band < kBands; ++band) {
+      const auto more = load_pack<kQuad>(step.products + kQuad * team_.part() + band * kBand);
+#pragma unroll
+      for (int r = 0; r < kQuad; ++r) terms.at[r] += more.at[r];
+    }
+    const R xy = team_.sum_over_parts((terms.at[0] + terms.at[1]) + (terms.at[2] + terms.at[3]));
+    const Reflection<T> reflection({step.alpha, pass.xx, xy, step.y_head, real_part(step.c[head])});
+    own = reflection.entry(j, head, own.x, pass.y, step.c[j]);
+    const bool active = j <= head && team_.copy == 0, is_head = j == head && team_.copy == 0;
+    store_if(active, v + j, own.v);
+    store_if(active, step.w + j, own.w);
+    store_if(active, step.x + j, j + 1 < head ? own.x : T{});
+    store_if(is_head, vectors.values + j, reflection.diagonal());
+    store_if(is_head, vectors.off_diagonal + j, reflection.off_diagonal());
+    store_if(is_head, vectors.taus + j, reflection.tau());
+  }
+
+  template <int kBands>
+  __device__ __forceinline__ void apply(const T* v, T tau) {
+    T own_dot[2] = {}, other_dot[2] = {};
+    Pair::template for_each_chunk<kBands>([&](int i, int row) {
+      const auto vs = load_pack<kWidth>(v + row);
+#pragma unroll
+      for (int r = 0; r < kWidth; ++r) {
+        const int chain = (i + r) % 2;
+        own_dot[chain] = plus_product(own_dot[chain], conjugate(vs.at[r]), pair_.own[i + r]);
+        other_dot[chain] = plus_product(other_dot[chain], conjugate(vs.at[r]), pair_.other[i + r]);
+      }
+    });
+    const T own = -tau * team_.sum_for_column(own_dot[0] + own_dot[1], other_dot[0] + other_dot[1]);
+    const T other = from_lane_xor(own, 1);
+    // Beyond this, v is read again, since registers to keep it would cost a block.
+    if (kBands * sizeof(T) > 24) __syncwarp();
+    Pair::template for_each_chunk<kBands>([&](int i, int row) {
+      const auto vs = load_pack<kWidth>(v + row);
+#pragma unroll
+      for (int r = 0; r < kWidth; ++r) {
+        pair_.own[i + r] = plus_product(pair_.own[i + r], vs.at[r], own);
+        pair_.other[i + r] = plus_product(pair_.other[i + r], vs.at[r], other);
+      }
+    });
+  }
+
+  const Team<Shape>& team_;
+  Pair& pair_;
+  int first_row_;
+};
+
+}  // namespace bd::cuda::small

@@ -1,0 +1,58 @@
+// The orders that the one-launch solvers are compiled for, and the blocks that they run in.
+#pragma once
+
+#include "core/problems.hpp"
+#include "plan/device_facts.hpp"
+
+namespace bd::cuda::small {
+
+/// The largest order whose eigenvectors fit a thread's registers and repay their code.
+template <class T>
+constexpr int kThreadSolverOrder = kIsComplex<T> ? 4 : (sizeof(T) == 4 ? 10 : 9);
+
+/// The columns kernel pads a matrix with zeros to whole quads of rows and columns.
+constexpr int kQuad = 4;
+
+BD_HOST_DEVICE constexpr int round_up(int count, int unit) { return (count + unit - 1) / unit * unit; }
+
+/// One instance of the columns kernel. Its work follows n, but its registers follow kMaxOrder.
+template <class Scalar, int kOrder, int kThreadsPerColumn, int kBlockThreads, int kResidentBlocks>
+struct ColumnShape {
+  using T = Scalar;
+  static constexpr int kMaxOrder = kOrder;
+  static constexpr int kCopies = kThreadsPerColumn;
+  static constexpr int kThreads = kBlockThreads;  ///< At most.
+  static constexpr int kBlocks = kResidentBlocks;
+  static constexpr int kParts =
+      2 * kCopies;  ///< Threads that share a pair of columns, each with its own rows.
+  static constexpr int kBand = kQuad * kParts;  ///< Rows of which each of them holds four.
+  static constexpr int kBands = kMaxOrder / kBand;
+  static_assert(kMaxOrder % kBand == 0 && kMaxOrder * kCopies <= kThreads);
+};
+
+/// Calls `body` with the first instance that takes order n, if there is one.
+template <class T, class Body>
+void with_column_shape(int n, Body body) {
+  const auto first_of = [&](auto... shapes) {
+    (void)((n <= shapes.kMaxOrder && (body(shapes), true)) || ...);
+  };
+  if constexpr (std::is_same_v<T, float>) {
+    first_of(ColumnShape<T, 16, 1, 128, 8>{}, ColumnShape<T, 32, 1, 128, 6>{},
+             ColumnShape<T, 40, 1, 160, 4>{}, ColumnShape<T, 64, 1, 128, 4>{},
+             ColumnShape<T, 104, 1, 128, 3>{});
+  } else if constexpr (std::is_same_v<T, Complex<double>>) {
+    first_of(ColumnShape<T, 16, 1, 128, 4>{}, ColumnShape<T, 32, 2, 256, 2>{},
+             ColumnShape<T, 64, 2, 128, 2>{});
+  } else {
+    first_of(ColumnShape<T, 32, 1, 128, 4>{}, ColumnShape<T, 64, 2, 256, 2>{});
+  }
+}
+
+bool fits_thread(const Shape& shape, const DeviceFacts& device);
+bool fits_columns(const Shape& shape, const DeviceFacts& device);
+
+/// How many matrices share a block of the columns kernel.
+int teams_per_block(int team_threads, int most_threads, size_t team_bytes, int batch,
+                    const DeviceFacts& device);
+
+}  // namespace bd::cuda::small

@@ -1,0 +1,174 @@
+// The one-launch eigensolvers on the host: a thread's solver as it is, and the columns kernel under
+// emulation.
+#include "emulation/block.hpp"
+// The kernel needs the emulation's names.
+#include "eigen/small/column_kernel.cuh"
+#include "eigen/small/register_solver.hpp"
+#include "support/generators.hpp"
+#include "support/harness.hpp"
+#include "support/residuals.hpp"
+
+namespace bd::test {
+namespace {
+
+namespace small = cuda::small;
+
+template <class T>
+struct Case {
+  std::string name;
+  Matrix<T> a;
+};
+
+/// Scaled by 2^exponent and, if complex, by a random phase for each row and column.
+template <class T>
+std::vector<Case<T>> hard_cases(int n, int exponent, Random& random) {
+  const Sequence repeated = [](int i) { return i % 3; };
+  const Sequence clustered = [&](int) { return random.sign() + 8 * kEps<Real<T>> * random.normal(); };
+  const std::vector<Case<double>> real{
+      {"zero", Dense(n, n)},
+      {"ones", symmetric(n, [](int, int) { return 1; })},
+      {"normal", symmetric_normal(n, random)},
+      {"graded", scaled_both_sides(symmetric_normal(n, random), geometric(n, 1e-12))},
+      {"sparse", symmetric(n, [&](int, int) { return random.one_in(3) ? random.between(-2, 2) : 0; })},
+      {"repeated", with_spectrum(n, repeated, random)},
+      {"clustered", with_spectrum(n, clustered, random)},
+      {"geometric", with_spectrum(n, with_random_signs(geometric(n, 1e-16), random), random)},
+      {"Wilkinson", glued_wilkinson(n, 1e-4)},
+  };
+  std::vector<Case<T>> cases;
+  for (const auto& [name, dense] : real) {
+    Matrix<T> a(n, n);
+    std::vector<double> phases(n);
+    for (double& phase : phases) phase = random.uniform(0, 7);
+    for (int k = 0; k < n * n; ++k) {
+      const double angle = phases[k % n] - phases[k / n];
+      a.entries[k] = static_cast<Real<T>>(std::ldexp(dense.entries[k], exponent));
+      if constexpr (kIsComplex<T>) a.entries[k] *= T(std::cos(angle), std::sin(angle));
+    }
+    cases.push_back({text(name, ", n = ", n), a});
+  }
+  return cases;
+}
+
+/// The real matrix that acts as `a` does, with a 2 x 2 block for each complex entry.
+template <class T>
+Matrix<Real<T>> real_form(const Matrix<T>& a) {
+  constexpr int kParts = kIsComplex<T> ? 2 : 1;
+  return tabulate<Real<T>>(kParts * a.rows, kParts * a.columns, [&](int i, int j) {
+    const T entry = a(i / kParts, j / kParts);
+    return i % kParts == j % kParts ? real_part(entry) : (i % 2 - j % 2) * imaginary_part(entry);
+  });
+}
+
+/// `alone` are the eigenvalues as found without vectors.
+template <class T, class R = Real<T>>
+void expect_solved(const Case<T>& given, const Matrix<T>& q, const R* w, const R* alone) {
+  const int n = q.rows;
+  const Matrix<R> a = real_form(given.a);
+  const Matrix<R> values = tabulate<R>(a.rows, 1, [&](int i, int) { return w[i * n / a.rows]; });
+  const double residual = Ratios<R>::eigenpairs(a, real_form(q), values);
+  const double orthogonality = Ratios<R>::orthogonality(real_form(q));
+  const double limit = std::min(5.0, 1 + 32.0 / n);
+  expect(residual < limit && orthogonality < limit, given.name, ": ratios ", residual, " and ",
+         orthogonality);
+  expect(std::is_sorted(w, w + n) && std::is_sorted(alone, alone + n), given.name, ": out of order");
+  for (int j = 0; j < n; ++j) {
+    expect(std::abs(alone[j] - w[j]) <= limit * n * kEps<R> * one_norm(a), given.name, ": ", alone[j],
+           " alone");
+  }
+}
+
+template <class T, int N>
+void check_registers() {
+  Random random(N);
+  for (int draw = 0; draw < 90; ++draw) {
+    for (Case<T>& given : hard_cases<T>(N, (draw % 3 - 1) * (sizeof(Real<T>) == 4 ? 100 : 900), random)) {
+      small::RegisterSolver<T, N, true> solver;
+      small::RegisterSolver<T, N, false> without_vectors;
+      for (int k = 0; k < N * N; ++k)
+        solver(k % N, k / N) = without_vectors(k % N, k / N) = given.a.entries[k];
+      auto spoiled = solver;
+      spoiled(0, N - 1) = draw % 2 == 0 ? NAN : INFINITY;
+      expect(solver.solve() && without_vectors.solve() && !spoiled.solve(), given.name, ": wrong verdict");
+      Matrix<T> q(N, N);
+      Real<T> w[N] = {}, alone[N] = {};
+      for (int j = 0; j < N; ++j) {
+        for (int i = 0; i < N; ++i) q(i, solver.rank(j)) = solver(i, j);
+        w[solver.rank(j)] = solver.eigenvalue(j);
+        alone[without_vectors.rank(j)] = without_vectors.eigenvalue(j);
+        BD_EXPECT(std::isnan(spoiled.eigenvalue(j)) && spoiled.rank(j) == j);
+      }
+      expect_solved(given, q, w, alone);
+    }
+  }
+}
+
+template <class T>
+struct Solved {
+  Matrix<T> vectors;  ///< Side by side.
+  Matrix<Real<T>> values;
+  std::vector<int> info;
+};
+
+/// Whatever must not be read is NaN.
+template <class Instance, class T = typename Instance::T>
+Solved<T> emulate_columns(const std::vector<Case<T>>& cases, int per_block, bool upper, bool vectors) {
+  const int n = cases[0].a.rows, batch = static_cast<int>(cases.size());
+  const auto stored = [&](int i, int column) {
+    const int j = column % n;
+    T entry = (upper ? i <= j : i >= j) ? cases[column / n].a(i, j) : T{NAN};
+    if constexpr (kIsComplex<T>) entry.im = i == j ? NAN : entry.im;
+    return entry;
+  };
+  Solved<T> out{tabulate<T>(n, n * batch, stored), {n, batch}, std::vector<int>(batch, -1)};
+  const cuda::EigenJob<T> job{{nullptr, &out.vectors(0, 0), n * n, n},
+                              {nullptr, &out.values(0, 0), n, n},
+                              out.info.data(),
+                              n,
+                              batch,
+                              upper,
+                              vectors};
+  const small::ColumnLayout<Instance> layout(n);
+  emulate_grid(ceil_div(batch, per_block), small::round_up(per_block * layout.order * Instance::kCopies, 32),
+               per_block * layout.bytes, [&] { small::solve_by_columns<Instance>(job, layout, per_block); });
+  return out;
+}
+
+/// The second matrix of the batch is not finite.
+template <class T, int kMaxOrder, int kCopies>
+void check_columns(std::initializer_list<int> orders, int per_block) {
+  using Instance = small::ColumnShape<T, kMaxOrder, kCopies, 256, 1>;
+  for (const int n : orders) {
+    Random random(n);
+    std::vector<Case<T>> cases = hard_cases<T>(n, (n % 3 - 1) * 100, random);
+    cases.insert(cases.begin() + 1, cases[2]);
+    cases[1].a(0, n - 1) = cases[1].a(n - 1, 0) = INFINITY;
+    const Solved<T> with = emulate_columns<Instance>(cases, per_block, n % 2 == 0, true);
+    const Solved<T> without = emulate_columns<Instance>(cases, per_block, n % 2 != 0, false);
+    for (int j = 0; j < n; ++j) BD_EXPECT(std::isnan(with.values(j, 1)) && std::isnan(without.values(j, 1)));
+    for (int b = 0; b < static_cast<int>(cases.size()); ++b) {
+      expect(with.info[b] == (b == 1 ? 1 : 0) && without.info[b] == with.info[b], cases[b].name,
+             ": wrong info");
+      const Matrix<T> q = tabulate<T>(n, n, [&](int i, int j) { return with.vectors(i, b * n + j); });
+      if (b != 1) expect_solved(cases[b], q, &with.values(0, b), &without.values(0, b));
+    }
+  }
+}
+
+const Registration registration([] {
+  add_test("small_eigen/jacobi", [] {
+    check_registers<float, 1>();
+    check_registers<float, 3>();
+    check_registers<double, 4>();
+  });
+  add_test("small_eigen/ql", [] {
+    check_registers<float, 8>();
+    check_registers<double, 7>();
+    check_registers<Complex<float>, 4>();
+  });
+  add_test("small_eigen/columns/s", [] { check_columns<float, 40, 1>({1, 2, 5, 12, 17, 32, 37}, 4); });
+  add_test("small_eigen/columns/z", [] { check_columns<Complex<double>, 48, 2>({3, 16, 22, 35}, 2); });
+});
+
+}  // namespace
+}  // namespace bd::test
