@@ -1,5 +1,6 @@
 #include "eigen/dispatch.hpp"
 
+#include "eigen/fallback/solvers.hpp"
 #include "eigen/finish.hpp"
 #include "eigen/pipeline_layout.hpp"
 #include "eigen/reduce/reduce.hpp"
@@ -30,6 +31,10 @@ void enqueue(const Plan& plan, const SyevdProblem& problem, const Queue& queue, 
     case kSyevdThread:
     case kSyevdColumns:
       return with_any_scalar(problem.type, in_one_launch);
+    case kSyevdWholeColumns:
+      return with_scalar(problem.type, [&](auto zero) {
+        fallback::solve_per_column(EigenJob<decltype(zero)>::of(problem), queue);
+      });
     case kSyevdPipeline:
       return with_any_scalar(problem.type, [&](auto zero) { run_pipeline<decltype(zero)>(problem, queue); });
     case kSyevdCusolver:

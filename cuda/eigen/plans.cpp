@@ -6,6 +6,10 @@
 namespace bd::cuda {
 namespace {
 
+bool fits_whole_columns(const Shape& shape, const DeviceFacts& /*device*/) {
+  return !is_complex(shape.type) && shape.n <= 64;
+}
+
 bool always(const Shape& /*shape*/, const DeviceFacts& /*device*/) { return true; }
 
 constexpr int kPipelineMaxOrder = 4096;
@@ -17,6 +21,7 @@ const PlanTable& syevd_plans() {
                                {
                                    {"thread", kSyevdThread, 0, small::fits_thread},
                                    {"columns", kSyevdColumns, 0, small::fits_columns},
+                                   {"whole_columns", kSyevdWholeColumns, 0, fits_whole_columns},
                                    {"pipeline", kSyevdPipeline, 0, can_reduce},
                                    {"cusolver", kSyevdCusolver, 0, always},
                                },

@@ -8,7 +8,7 @@
 
 namespace bd::cuda {
 
-enum SyevdFamily { kSyevdThread, kSyevdColumns, kSyevdPipeline, kSyevdCusolver };
+enum SyevdFamily { kSyevdThread, kSyevdColumns, kSyevdWholeColumns, kSyevdPipeline, kSyevdCusolver };
 
 /// The scratch copies on which cuSOLVER solves one chunk of the batch.
 template <class T>
