@@ -176,18 +176,4 @@ class HalfRowProduct {
   int steps_, group_, step_ = 0;
 };
 
-template <class Product>
-struct ProductTag {
-  using Type = Product;
-};
-
-/// Calls `body` with the tag of the best row product for T.
-template <class T, class Body>
-void with_row_product(bool hopper, Body body) {
-  if constexpr (sizeof(T) == sizeof(float)) {
-    if (hopper) return body(ProductTag<HalfRowProduct>{});
-  }
-  body(ProductTag<FragmentRowProduct<T>>{});
-}
-
 }  // namespace bd::cuda

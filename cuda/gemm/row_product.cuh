@@ -72,6 +72,11 @@ __device__ __forceinline__ Block<T> transposed(const Block<T>& block) {
   return {{odd ? other : same, odd ? same : other}};
 }
 
+template <class Product>
+struct ProductTag {
+  using Type = Product;
+};
+
 template <class T>
 class FragmentRowProduct {
   static constexpr int kStepBytes = 16 * 1024;

@@ -74,4 +74,24 @@ inline bool __any_sync(unsigned /*lanes*/, bool vote) {
   const uint64_t* const votes = bd::test::exchange_in_warp(vote);
   return std::count(votes, votes + 32, 1) > 0;
 }
+
+inline unsigned __ballot_sync(unsigned /*lanes*/, bool vote) {
+  const uint64_t* const votes = bd::test::exchange_in_warp(vote);
+  unsigned bits = 0;
+  for (int lane = 0; lane < 32; ++lane) bits |= votes[lane] << lane;
+  return bits;
+}
+
+inline int __popc(unsigned bits) { return __builtin_popcount(bits); }
+
+inline int __syncthreads_or(int vote) {
+  static int any;
+  any |= vote;
+  __syncthreads();
+  const int result = any;
+  __syncthreads();
+  any = 0;
+  __syncthreads();
+  return result;
+}
 // NOLINTEND(bugprone-reserved-identifier)

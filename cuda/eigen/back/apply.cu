@@ -5,7 +5,7 @@
 // room. The only barriers are the row product's.
 #include "device/prefetch.cuh"
 #include "eigen/back/strips.cuh"
-#include "gemm/half_row_product.cuh"
+#include "gemm/best_row_product.cuh"
 
 namespace bd::cuda {
 namespace {

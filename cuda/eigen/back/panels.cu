@@ -8,7 +8,7 @@
 #include "device/prefetch.cuh"
 #include "eigen/back/reflectors.hpp"
 #include "eigen/finish_stages.hpp"
-#include "gemm/half_row_product.cuh"
+#include "gemm/best_row_product.cuh"
 
 namespace bd::cuda {
 namespace {

@@ -4,7 +4,7 @@
 // 128 columns. The matrices' entries are made where the tensor cores need them, from the leaf's poles and
 // columns in shared memory. The one barrier follows the copy of those.
 #include "eigen/back/strips.cuh"
-#include "gemm/half_row_product.cuh"
+#include "gemm/best_row_product.cuh"
 
 namespace bd::cuda {
 namespace {

@@ -5,7 +5,7 @@
 // ones. Shared memory and barriers are the row product's.
 #include "device/prefetch.cuh"
 #include "eigen/back/strips.cuh"
-#include "gemm/half_row_product.cuh"
+#include "gemm/best_row_product.cuh"
 
 namespace bd::cuda {
 namespace {
@@ -32,17 +32,18 @@ __device__ __forceinline__ void store_vectors(const FinishJob<R>& job, int level
   }
 }
 
-/// A strip's rows of tiles are dealt to gridDim.y blocks.
+/// A strip's rows of tiles are dealt to `shares` blocks.
 template <class Product, class R = typename Product::Element>
 __global__ void __launch_bounds__(kTileThreads, 1)
-    merge_vectors(const __grid_constant__ FinishJob<R> job, int level) {
+    merge_vectors(const __grid_constant__ FinishJob<R> job, int level, int shares) {
   if constexpr (Product::kCompiled) {
     const MergeTree& tree = job.tree;
-    const int64_t matrix = blockIdx.x / tree.tiles(), records = Spectrum<R>::start(tree, matrix, level);
-    const int strip = blockIdx.x % tree.tiles();
+    const int64_t matrix = blockIdx.x / (tree.tiles() * shares),
+                  records = Spectrum<R>::start(tree, matrix, level);
+    const int strip = blockIdx.x % tree.tiles(), share = blockIdx.x / tree.tiles() % shares;
     const Span node = tree.tile_span(level, strip);
-    const int first = node.first + node.size() * blockIdx.y / gridDim.y;
-    const int end = node.first + node.size() * (blockIdx.y + 1) / gridDim.y;
+    const int first = node.first + node.size() * share / shares;
+    const int end = node.first + node.size() * (share + 1) / shares;
     if (first == end) return;
     const int start = tree.row_start(level, node, first);
     const auto entries_of = [&](int half) {
@@ -88,9 +89,9 @@ void multiply_merges(const FinishJob<R>& job, const Queue& queue) {
   with_row_product<R>(queue.device.hopper, [&](auto tag) {
     using Product = typename decltype(tag)::Type;
     for (int level = kLeafLevels + 1; level <= job.tree.levels(); ++level) {
-      const dim3 blocks(strips,
-                        blocks_per_strip(strips, job.tree.width(level), queue.device.multiprocessors));
-      launch(merge_vectors<Product>, {blocks, kTileThreads, Product::kSharedBytes}, queue.stream, job, level);
+      const int shares = blocks_per_strip(strips, job.tree.width(level), queue.device.multiprocessors);
+      launch(merge_vectors<Product>, {dim3(strips * shares), kTileThreads, Product::kSharedBytes},
+             queue.stream, job, level, shares);
     }
   });
 }

@@ -62,7 +62,7 @@ class TreeThread {
 /// All levels within a leaf, in shared memory, with a barrier before each step.
 template <class R>
 __global__ void __launch_bounds__(kTileEdge) solve_leaves(const __grid_constant__ FinishJob<R> job) {
-  __shared__ LeafArrays<R> shared;
+  LeafArrays<R>& shared = *dynamic_shared<LeafArrays<R>>();
   const MergeArrays<R> arrays{shared.pairs,   shared.keys,     shared.poles,
                               shared.members, shared.spacings, shared.roots};
   const TreeThread<R> thread(job);
@@ -152,7 +152,7 @@ constexpr auto solve_level = launch_steps<R, Team, Step::sort, Step::roots, Step
 template <class R>
 void solve_secular_tree(const FinishJob<R>& job, const Queue& queue) {
   const int leaves = job.batch * job.tree.tiles();
-  launch(solve_leaves<R>, {dim3(leaves), kTileEdge}, queue.stream, job);
+  launch(solve_leaves<R>, {dim3(leaves), kTileEdge, sizeof(LeafArrays<R>)}, queue.stream, job);
   const bool fills_card = leaves >= 4 * queue.device.multiprocessors;
   for (int level = kLeafLevels + 1; level <= job.tree.levels(); ++level) {
     (fills_card ? solve_level<R, Alone> : solve_level<R, LaneTeam<8>>)(job, level, queue);

@@ -38,14 +38,14 @@ __global__ void __launch_bounds__(kThreads) lay_out_rows(const __grid_constant__
 template <class R>
 __global__ void __launch_bounds__(kThreads)
     multisect(const __grid_constant__ FinishJob<R> job, int blocks_per_matrix, int lanes, int rounds) {
-  __shared__ int counts[kThreads];
+  int* const counts = dynamic_shared<int>();
   const int64_t matrix = blockIdx.x / blocks_per_matrix;
   const int n = job.tree.n(), mine = (blockIdx.x % blocks_per_matrix * kThreads + threadIdx.x) / lanes;
   const SturmRow<R>* const rows = job.sturm_rows + matrix * (n + 1);
   Bracket<R> bracket{rows[n].diagonal, rows[n].square};
   counts[threadIdx.x] = count_below(rows, n, bracket.cut(threadIdx.x, kThreads));
   __syncthreads();
-  if (__all_sync(kAllLanes, mine >= n)) return;
+  if (!__any_sync(kAllLanes, mine < n)) return;
   int part = 0;
   for (int step = kThreads / 2; step > 0; step /= 2) part += counts[part + step] <= mine ? step : 0;
   bracket = bracket.part(part, kThreads);
@@ -71,8 +71,8 @@ void bisect_eigenvalues(const FinishJob<R>& job, const Queue& queue) {
   while (lanes < kWarpSize && int64_t{job.batch} * job.tree.n() * 2 * lanes <= enough) lanes *= 2;
   const int blocks = ceil_div(job.tree.n() * lanes, kThreads);
   launch(lay_out_rows<R>, {dim3(ceil_div(job.batch, kThreads / kWarpSize)), kThreads}, queue.stream, job);
-  launch(multisect<R>, {dim3(job.batch * blocks), kThreads}, queue.stream, job, blocks, lanes,
-         sturm_rounds<R>(kThreads, lanes + 1));
+  launch(multisect<R>, {dim3(job.batch * blocks), kThreads, kThreads * sizeof(int)}, queue.stream, job,
+         blocks, lanes, sturm_rounds<R>(kThreads, lanes + 1));
 }
 
 template void bisect_eigenvalues(const FinishJob<float>&, const Queue&);

@@ -1,12 +1,28 @@
 // The emulated copies land at once.
 #pragma once
 
+#include "emulation/block.hpp"
+
 namespace bd::cuda {
 
 template <class T>
 void copy_async(T* shared, const T* global, bool wanted) {
   *shared = wanted ? *global : T{};
 }
+
+inline void copy_async_16(void* shared, const void* global) { std::memcpy(shared, global, 16); }
+
+template <int kBytes, int kThreads>
+void copy_by_block(void* shared, const void* global) {
+  for (unsigned offset = 16 * threadIdx.x; offset < kBytes; offset += 16 * kThreads) {
+    copy_async_16(static_cast<char*>(shared) + offset, static_cast<const char*>(global) + offset);
+  }
+}
+
+inline void commit_copies() {}
+
+template <int kPending>
+void wait_copy_groups() {}
 
 inline void wait_copies() {}
 

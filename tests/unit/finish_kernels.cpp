@@ -1,0 +1,140 @@
+// The eigensolver's second half under emulation, on the route for GPUs without Hopper's instructions.
+#include "emulation/block.hpp"
+// The kernels need the emulation's names.
+#include "eigen/back/apply.cu"
+#include "eigen/back/panels.cu"
+#include "eigen/finish.cpp"  // NOLINT(bugprone-suspicious-include)
+#include "eigen/tridiagonal/leaf_vectors.cu"
+#include "eigen/tridiagonal/merge_vectors.cu"
+#include "eigen/tridiagonal/order.cu"
+#include "eigen/tridiagonal/secular_tree.cu"
+#include "eigen/tridiagonal/sturm.cu"
+#include "support/harness.hpp"
+#include "support/lapack.hpp"
+#include "support/reduction.hpp"
+#include "support/residuals.hpp"
+
+namespace bd::test {
+namespace {
+
+/// A random reduction as the last matrix of a batch. Those before it have failed. As in the pipeline, the
+/// reflectors lie where Q goes; whatever must not be read is NaN, and so is the workspace.
+template <class T>
+class ReducedBatch {
+  using R = Real<T>;
+
+ public:
+  ReducedBatch(int n, int batch)
+      : n_(n),
+        last_(batch - 1),
+        diagonal_(n, batch),
+        off_diagonal_(n, batch),
+        taus_(n, batch),
+        exponents_(batch, 2 * kBias + 1) {
+    Random random(n);
+    stored_ = tabulate<T>(n + 1, n * batch, [&](int i, int column) {
+      return i < column % n && column % n < n - 1
+                 ? R(random.uniform(-1, 1) / (1 + i % 7)) * normal_phase(random)
+                 : T(kNan);
+    });
+    for (int h = 0; h < n; ++h) {
+      diagonal_(h, last_) = random.normal();
+      off_diagonal_(h, last_) = h < n - 1 ? random.normal() + std::sqrt(h) : kNan;
+      double squares = 1;
+      for (int i = 0; i < h; ++i) squares += squared_modulus(stored_(i, last_ * n + h));
+      const T turn = kIsComplex<T> ? normal_phase(random) : T(1);
+      taus_(h, last_) = h % 37 == 36 ? T{} : R(1 / squares) * (T(1) + turn);
+    }
+    exponents_[last_] = kBias;
+  }
+
+  void check(bool vectors, int multiprocessors) {
+    Arena counter;
+    cuda::FinishLayout<T>(counter, n_, last_ + 1, vectors);
+    std::vector<char> workspace(counter.bytes(), -1);
+    Arena arena(workspace.data());
+    Matrix<T> a = stored_;
+    Matrix<R> values(n_, last_ + 1);
+    std::vector<int> info(last_ + 1, -1);
+    const Batch<T> matrices{nullptr, &a(0, 0), int64_t{a.rows} * n_, a.rows};
+    cuda::finish<T>({matrices, {nullptr, &values(0, 0), n_, n_}, info.data(), n_, last_ + 1, true, vectors},
+                    {&diagonal_(0, 0), &off_diagonal_(0, 0), &taus_(0, 0), matrices, exponents_.data()},
+                    {arena, n_, last_ + 1, vectors},
+                    {0, {multiprocessors, cuda::kPortableSharedBytes, false}});
+
+    for (int m = 0; m <= last_; ++m) expect_equal(info[m], m < last_ ? 1 : 0, "n = ", n_, ": info");
+    BD_EXPECT(std::all_of(&values(0, 0), &values(0, last_), [](R x) { return std::isnan(x); }));
+    for (int j = 0; j < a.columns; ++j) BD_EXPECT(std::isnan(real_part(a(n_, j))));
+    const Matrix<R> w = tabulate<R>(n_, 1, [&](int i, int) { return values(i, last_); });
+    BD_EXPECT(std::is_sorted(w.entries.begin(), w.entries.end()));
+    const double limit = 16.0 / n_ + 1;
+    if (!vectors) {
+      Matrix<double> b = tridiagonal<double>();
+      const double ratio = Ratios<R>::eigenvalues(tridiagonal<R>(), w, Lapack<double>::diagonalise(b, true));
+      expect(ratio < limit, "n = ", n_, ": eigenvalue ratio ", ratio);
+      return;
+    }
+    const Matrix<T> q = tabulate<T>(n_, n_, [&](int i, int j) { return a(i, last_ * n_ + j); });
+    const double residual = Ratios<T>::eigenpairs(tridiagonal<T>(), unreflected(q), w);
+    expect(residual < limit, "n = ", n_, ": residual ratio ", residual);
+    const double orthogonality = Ratios<T>::orthogonality(q);
+    expect(orthogonality < 2 * limit, "n = ", n_, ": orthogonality ratio ", orthogonality);
+  }
+
+ private:
+  static constexpr int kBias = cuda::Format<R>::kBias;
+  static constexpr R kNan = std::numeric_limits<R>::quiet_NaN();
+
+  static T normal_phase(Random& random) {
+    const T z = normal_scalar<T>(random);
+    return 1 / std::sqrt(squared_modulus(z)) * z;
+  }
+
+  template <class S>
+  [[nodiscard]] Matrix<S> tridiagonal() const {
+    return self_adjoint<S>(n_, [&](int i, int j) {
+      return S(i == j ? diagonal_(i, last_) : i + 1 == j ? off_diagonal_(i, last_) : 0);
+    });
+  }
+
+  /// H' Q.
+  [[nodiscard]] Matrix<T> unreflected(Matrix<T> q) const {
+    for (int h = n_ - 2; h >= 0; --h) {
+      const T* const v = &stored_(0, last_ * n_ + h);
+      for (int j = 0; j < n_; ++j) {
+        T weight = q(h, j);
+        for (int i = 0; i < h; ++i) weight += conjugate(v[i]) * q(i, j);
+        weight = conjugate(taus_(h, last_)) * weight;
+        for (int i = 0; i < h; ++i) q(i, j) -= weight * v[i];
+        q(h, j) -= weight;
+      }
+    }
+    return q;
+  }
+
+  int n_, last_;
+  Matrix<R> diagonal_, off_diagonal_;
+  Matrix<T> taus_, stored_;
+  std::vector<int> exponents_;
+};
+
+// Few multiprocessors give each root or eigenvalue one thread, and many give it a team.
+const Registration registration([] {
+  add_test("finish/one_tile", [] {
+    ReducedBatch<float>(1, 1).check(true, 1);
+    ReducedBatch<double>(33, 2).check(true, 1);
+  });
+  add_test("finish/three_tiles", [] { ReducedBatch<float>(259, 1).check(true, 100); });
+  add_test("finish/complex", [] {
+    ReducedBatch<Complex<double>>(20, 1).check(true, 1);
+    ReducedBatch<Complex<float>>(130, 2).check(true, 1);
+  });
+  add_test("finish/values", [] {
+    ReducedBatch<float>(150, 2).check(false, 1);
+    ReducedBatch<double>(37, 5).check(false, 4);
+    ReducedBatch<float>(2, 1).check(false, 100);
+  });
+});
+
+}  // namespace
+}  // namespace bd::test
