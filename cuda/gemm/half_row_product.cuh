@@ -151,12 +151,8 @@ class HalfRowProduct {
     ++step_;
   }
 
-  __device__ __forceinline__ void await_turn() const {
-    asm volatile("bar.sync %0, %1;" ::"r"(1 + group_), "n"(kTileThreads) : "memory");
-  }
-  __device__ __forceinline__ void pass_turn() const {
-    asm volatile("bar.arrive %0, %1;" ::"r"(2 - group_), "n"(kTileThreads) : "memory");
-  }
+  __device__ __forceinline__ void await_turn() const { meet(1 + group_, kTileWarps); }
+  __device__ __forceinline__ void pass_turn() const { pass(2 - group_, kTileWarps); }
 
   __device__ __forceinline__ void fetch(int step) const {
     full(step).arrive_expecting(kStepBytes);

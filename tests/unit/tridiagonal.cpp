@@ -68,7 +68,7 @@ void run_level(const Tridiagonal<T>& b, int level, const Spectrum<T>& spectrum, 
   const MergeTree tree(b.n);
   for (int first = 0; first < tree.padded(); first = tree.span(level, first).end) {
     const Span span = tree.span(level, first);
-    const Merge<T> merge(spectrum.arrays, span, b.off_diagonal.data(), b.n);
+    const Merge<T> merge(spectrum.arrays.from(first), span, b.off_diagonal.data(), b.n);
     for (int i = first; i < span.end; ++i) merge.enter(pairs[i]);
     for (int i = first; i < span.end; ++i) merge.sort(i);
     for (int i = first; i < span.end; ++i) merge.find_root(i);

@@ -50,7 +50,7 @@ struct alignas(16) RankedRoot {
   int coupled;  ///< How many of the node's poles are.
 };
 
-/// The working arrays of one matrix or one leaf.
+/// The working arrays of a batch, a leaf or a node.
 template <class T>
 struct MergeArrays {
   // By index.
@@ -61,6 +61,10 @@ struct MergeArrays {
   Ends<T>* members;  ///< With the entries of the whole node's first and last rows.
   Spacing<T>* spacings;
   RankedRoot<T>* roots;
+
+  [[nodiscard]] BD_HOST_DEVICE MergeArrays from(int64_t first) const {
+    return {pairs + first, keys + first, poles + first, members + first, spacings + first, roots + first};
+  }
 };
 
 /// The node of one index, with every off-diagonal entry torn out.
@@ -76,6 +80,7 @@ BD_HOST_DEVICE Ends<T> single_pair(const T* diagonal, const T* off_diagonal, int
 template <class T, class Team = Alone>
 class Merge {
  public:
+  /// The arrays start at the node's first index.
   BD_HOST_DEVICE Merge(const MergeArrays<T>& arrays, const Span& span, const T* off_diagonal, int n)
       : arrays_(arrays),
         span_(span),
@@ -85,63 +90,62 @@ class Merge {
   /// Takes an eigenpair of either half, and decides whether it is deflated.
   BD_HOST_DEVICE void enter(const Ends<T>& pair) const {
     const T norm = std::fmax(kSecularScale<T>, std::fmax(std::abs(beta_), std::abs(pair.value)));
-    arrays_.pairs[pair.index] = pair;
-    arrays_.keys[pair.index] = is_coupled(pair.value, beta_, edge(pair), norm) ? pair.value : kParked<T>;
+    arrays_.pairs[pair.index - span_.first] = pair;
+    arrays_.keys[pair.index - span_.first] =
+        is_coupled(pair.value, beta_, edge(pair), norm) ? pair.value : kParked<T>;
   }
 
   /// Step 1. The later steps take places in the order that it makes. A pole's coupling starts as its sign.
   BD_HOST_DEVICE void sort(int index) const {
-    const int rank = count_before<Team>(arrays_.keys + span_.first, span_.size(), index - span_.first);
-    const Ends<T> pair = arrays_.pairs[index];
+    const int mine = index - span_.first, rank = count_before<Team>(arrays_.keys, span_.size(), mine);
+    const Ends<T> pair = arrays_.pairs[mine];
     const bool left = index < span_.middle;
     const T z = edge(pair);
-    arrays_.poles[span_.first + rank] = {arrays_.keys[index], T(rank), std::abs(beta_) * z * z, z};
-    arrays_.members[span_.first + rank] = {
-        left ? pair.first : T{0}, left && span_.middle < span_.end ? T{0} : pair.last, pair.value, index};
+    arrays_.poles[rank] = {arrays_.keys[mine], T(rank), std::abs(beta_) * z * z, z};
+    arrays_.members[rank] = {left ? pair.first : T{0}, left && span_.middle < span_.end ? T{0} : pair.last,
+                             pair.value, index};
   }
 
   /// Step 2.
   BD_HOST_DEVICE void find_root(int place) const {
-    const Pole<T>* const poles = arrays_.poles + span_.first;
+    const Pole<T>* const poles = arrays_.poles;
     const int coupled = count_coupled(), rank = place - span_.first;
     Root<T> root{-kParked<T>, 0, 0};
     if (rank < coupled) {
       root = root_above<Team>(poles, coupled, rank, 2 * std::abs(beta_));
       record_spacing(root, poles[rank], rank + 1 < coupled ? poles + rank + 1 : nullptr,
-                     arrays_.spacings[place], arrays_.spacings + place + 1);
+                     arrays_.spacings[rank], arrays_.spacings + rank + 1);
     }
-    arrays_.roots[place] = {root, coupled};
+    arrays_.roots[rank] = {root, coupled};
   }
 
   /// Step 3.
   BD_HOST_DEVICE void find_coupling(int place) const {
-    const Spacing<T>* const spacings = arrays_.spacings + span_.first;
-    const int coupled = arrays_.roots[place].coupled, rank = place - span_.first;
-    T& coupling = arrays_.poles[place].coupling;
-    coupling =
-        rank < coupled ? std::copysign(loewner_coupling<Team>(spacings, coupled, rank), coupling) : T{0};
+    const int rank = place - span_.first, coupled = arrays_.roots[rank].coupled;
+    T& coupling = arrays_.poles[rank].coupling;
+    coupling = rank < coupled
+                   ? std::copysign(loewner_coupling<Team>(arrays_.spacings, coupled, rank), coupling)
+                   : T{0};
   }
 
   /// Step 4. Records the index's row and column of the merge's matrix, and returns its new eigenpair.
   BD_HOST_DEVICE Ends<T> find_pair(int place, Pole<T>* rows, Column<T>* columns) const {
-    const Root<T> root = arrays_.roots[place].root;
-    const int coupled = arrays_.roots[place].coupled;
-    Ends<T> pair = arrays_.members[place];
+    const int rank = place - span_.first, coupled = arrays_.roots[rank].coupled;
+    const Root<T> root = arrays_.roots[rank].root;
+    Ends<T> pair = arrays_.members[rank];
     T scale = 0;
-    if (place - span_.first < coupled) {
-      const Pole<T>* const poles = arrays_.poles + span_.first;
-      const Ends<T>* const members = arrays_.members + span_.first;
+    if (rank < coupled) {
       T squares = 0, first = 0, last = 0;
       share_loop<Team>(0, coupled, [&](int k) {
-        const T entry = vector_entry(poles[k], root);
+        const T entry = vector_entry(arrays_.poles[k], root);
         squares += entry * entry;
-        first += entry * members[k].first;
-        last += entry * members[k].last;
+        first += entry * arrays_.members[k].first;
+        last += entry * arrays_.members[k].last;
       });
       scale = inverse_root(Team::sum(squares));
       pair = {Team::sum(first) * scale, Team::sum(last) * scale, root.eigenvalue(), pair.index};
     }
-    rows[pair.index] = arrays_.poles[place];
+    rows[pair.index] = arrays_.poles[rank];
     columns[pair.index] = {root, scale};
     return pair;
   }
@@ -154,14 +158,14 @@ class Merge {
   }
 
   [[nodiscard]] BD_HOST_DEVICE int count_coupled() const {
-    int low = span_.first, high = span_.end;
+    int low = 0, high = span_.size();
     while (low < high) {
       const int probe = (low + high) / 2;
       const bool coupled = arrays_.poles[probe].value < kParked<T>;
       low = coupled ? probe + 1 : low;
       high = coupled ? high : probe;
     }
-    return low - span_.first;
+    return low;
   }
 
   MergeArrays<T> arrays_;

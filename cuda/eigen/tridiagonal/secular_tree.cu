@@ -34,11 +34,8 @@ class TreeThread {
   __device__ Pole<R>* rows(int level) const { return job_.spectrum.rows + start(level); }
   __device__ Column<R>* columns(int level) const { return job_.spectrum.columns + start(level); }
 
-  __device__ MergeArrays<R> arrays() const {
-    const MergeArrays<R>& all = job_.spectrum.arrays;
-    const int64_t skip = matrix_ * job_.tree.padded();
-    return {all.pairs + skip,   all.keys + skip,     all.poles + skip,
-            all.members + skip, all.spacings + skip, all.roots + skip};
+  __device__ MergeArrays<R> arrays(const Span& node) const {
+    return job_.spectrum.arrays.from(matrix_ * job_.tree.padded() + node.first);
   }
 
   /// The node, above the leaves, that holds this block's indices.
@@ -46,8 +43,10 @@ class TreeThread {
 
   /// Hands a pair from `level` to the next, or leaves it as a result.
   __device__ void pass_on(int level, const Ends<R>& pair) const {
-    if (level < job_.tree.levels())
-      return Merge<R>(arrays(), span(level + 1), off_diagonal(), job_.tree.n()).enter(pair);
+    if (level < job_.tree.levels()) {
+      const Span next = span(level + 1);
+      return Merge<R>(arrays(next), next, off_diagonal(), job_.tree.n()).enter(pair);
+    }
     job_.spectrum.values[matrix_ * job_.tree.padded() + pair.index] = pair.value * (1 / kSecularScale<R>);
   }
 
@@ -73,7 +72,8 @@ __global__ void __launch_bounds__(kTileEdge) solve_leaves(const __grid_constant_
   __syncthreads();
 #pragma unroll 1
   for (int level = 1; level <= kLeafLevels; ++level) {
-    const Merge<R> merge(arrays, MergeTree::leaf_span(level, mine), shared.off_diagonal, kTileEdge);
+    const Span span = MergeTree::leaf_span(level, mine);
+    const Merge<R> merge(arrays.from(span.first), span, shared.off_diagonal, kTileEdge);
     merge.enter(pair);
     __syncthreads();
     merge.sort(mine);
@@ -91,13 +91,13 @@ __global__ void __launch_bounds__(kTileEdge) solve_leaves(const __grid_constant_
 
 enum class Step { sort, roots, couplings, pairs };
 
-/// Starts copying a node's part of an array to `shared`, points the array there, and returns the copy's end.
+/// Starts copying a node's array to `shared`, points the array there, and returns the copy's end.
 template <class Record>
 __device__ __forceinline__ char* stage(Record*& array, const Span& span, char* shared) {
-  const char* const from = reinterpret_cast<const char*>(array + span.first);
+  const char* const from = reinterpret_cast<const char*>(array);
   const int bytes = span.size() * sizeof(Record);
   for (int i = 16 * threadIdx.x; i < bytes; i += 16 * kTileEdge) copy_async_16(shared + i, from + i);
-  array = reinterpret_cast<Record*>(shared) - span.first;
+  array = reinterpret_cast<Record*>(shared);
   return shared + bytes;
 }
 
@@ -113,7 +113,7 @@ __global__ void __launch_bounds__(kTileEdge)
     merge_step(const __grid_constant__ FinishJob<R> job, int level, bool staged) {
   const TreeThread<R, Team> thread(job);
   const Span span = thread.span(level);
-  MergeArrays<R> arrays = thread.arrays();
+  MergeArrays<R> arrays = thread.arrays(span);
   if (staged) {
     char* const shared = dynamic_shared<char>();
     if constexpr (kStep == Step::sort) stage(arrays.keys, span, shared);
