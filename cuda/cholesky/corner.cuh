@@ -183,7 +183,8 @@ class CornerFactor {
     int first = INT_MAX;
 #pragma unroll
     for (int i = 3; i >= 0; --i) {
-      if (!(reciprocals_.at[i] > 0)) first = i / 2 * kBlockEdge + fragment_column() + i % 2;
+      if (!(reciprocals_.at[i] * pivots_[i / 2].at[i % 2] > 0))
+        first = i / 2 * kBlockEdge + fragment_column() + i % 2;
     }
     return __reduce_min_sync(kAllLanes, first);
   }

@@ -22,6 +22,8 @@ bool fits_shared_memory(const Shape& shape, const DeviceFacts& device) {
          block_triangle_elements(shape.n) <= device.shared_bytes_per_block / size_of(shape.type);
 }
 
+bool fits_real(const Shape& shape, const DeviceFacts& /*device*/) { return !is_complex(shape.type); }
+
 bool fits_anything(const Shape& /*shape*/, const DeviceFacts& /*device*/) { return true; }
 
 constexpr Scalar S = Scalar::real32;
@@ -32,6 +34,7 @@ constexpr Scalar Z = Scalar::complex128;
 }  // namespace
 
 const PlanTable& potrf_plans() {
+  // clang-format off
   static const PlanTable table{
       "potrf",
       {
@@ -42,25 +45,44 @@ const PlanTable& potrf_plans() {
           {"block2", kPotrfBlock, 2, fits_shared_memory},
           {"block4", kPotrfBlock, 4, fits_shared_memory},
           {"block8", kPotrfBlock, 8, fits_shared_memory},
-          {"block16", kPotrfBlock, 16, fits_shared_memory},
-          {"tiles1", kPotrfTiles, 1, fits_anything},
-          {"tiles2", kPotrfTiles, 2, fits_anything},
-          {"tiles4", kPotrfTiles, 4, fits_anything},
+          {"tiles1", kPotrfTiles, 1, fits_real},
+          {"tiles2", kPotrfTiles, 2, fits_real},
+          {"stream1", kPotrfStream, 1, fits_anything},
+          {"stream2", kPotrfStream, 2, fits_anything},
+          {"stream4", kPotrfStream, 4, fits_anything},
       },
       {
-          {S, 8, kAny, "thread"},    {S, 48, kAny, "lanes"},    {S, 64, kAny, "block2"},
-          {S, 128, kAny, "block4"},  {S, 256, kAny, "block8"},  {S, kAny, kAny, "tiles1"},
-          {D, 8, kAny, "thread"},    {D, 32, kAny, "lanes"},    {D, 64, kAny, "block2"},
-          {D, 128, kAny, "block4"},  {D, 232, kAny, "block8"},  {D, kAny, kAny, "tiles1"},
-          {C, 8, kAny, "thread"},    {C, 32, kAny, "lanes"},    {C, 64, kAny, "strips"},
-          {C, kAny, kAny, "tiles1"}, {Z, 6, kAny, "thread"},    {Z, 16, kAny, "lanes"},
-          {Z, 64, kAny, "strips"},   {Z, kAny, kAny, "tiles1"},
+          {S, 8, kAny, "thread"},
+          {S, 48, kAny, "lanes"},
+          {S, 64, kAny, "block2"},
+          {S, 128, kAny, "block4"},
+          {S, 256, kAny, "block8"},
+          on_trial({S, 6144, kAny, "stream1"}),
+          on_trial({S, kAny, kAny, "stream2"}),
+          {S, 8192, kAny, "tiles1"},
+          {S, kAny, kAny, "tiles2"},
+          {D, 8, kAny, "thread"},
+          {D, 32, kAny, "lanes"},
+          {D, 64, kAny, "block2"},
+          {D, 128, kAny, "block4"},
+          {D, 232, kAny, "block8"},
+          on_trial({D, kAny, kAny, "stream1"}),
+          {D, kAny, kAny, "tiles1"},
+          on_trial({C, 8, kAny, "thread"}),
+          on_trial({C, 32, kAny, "lanes"}),
+          on_trial({C, 64, kAny, "strips"}),
+          on_trial({C, kAny, kAny, "stream1"}),
+          on_trial({Z, 6, kAny, "thread"}),
+          on_trial({Z, 16, kAny, "lanes"}),
+          on_trial({Z, 64, kAny, "strips"}),
+          on_trial({Z, kAny, kAny, "stream1"}),
       }};
+  // clang-format on
   return table;
 }
 
 size_t workspace_bytes(const Plan& plan, const PotrfProblem& problem, const DeviceFacts& /*device*/) {
-  if (plan.family != kPotrfTiles) return 0;
+  if (plan.family != kPotrfTiles && plan.family != kPotrfStream) return 0;
   Arena counter;
   lay_out_tiles(counter, problem);
   return counter.bytes();

@@ -19,8 +19,9 @@ namespace bd::cuda {
 template <class T, int kWarps>
 class SharedFactor {
  public:
-  __device__ SharedFactor(T* blocks, int n)
-      : blocks_(blocks), n_(n), count_(ceil_div(n, kBlockEdge)), warp_(warp_index()) {}
+  /// `inverses`, unless null, receives the reciprocals of the diagonal.
+  __device__ SharedFactor(T* blocks, int n, Real<T>* inverses = nullptr)
+      : blocks_(blocks), inverses_(inverses), n_(n), count_(ceil_div(n, kBlockEdge)), warp_(warp_index()) {}
 
   /// All threads call it, after a barrier, and it ends with one. Returns the matrix's info.
   __device__ __forceinline__ int run() const {
@@ -79,8 +80,10 @@ class SharedFactor {
   __device__ __forceinline__ void store_diagonal(int p, const RegisterFactor<T, kBlockEdge>& diagonal) const {
     constexpr int kWidth = 16 / sizeof(T);
     T* const corner = blocks_ + block_offset(p, p);
+    Pack<Real<T>, kBlockEdge> inverse;
 #pragma unroll
     for (int i = 0; i < kBlockEdge; ++i) {
+      inverse.at[i] = diagonal.inverse[i];
 #pragma unroll
       for (int first = 0; first <= i; first += kWidth) {
         Pack<T, kWidth> part;
@@ -89,6 +92,7 @@ class SharedFactor {
         store_pack(corner + i * kBlockEdge + first, part);
       }
     }
+    if (inverses_ != nullptr) store_pack(inverses_ + p * kBlockEdge, inverse);
   }
 
   /// Applies `count` panels from `first` on to the kWidth panels from p on. The last warp takes the first
@@ -142,6 +146,7 @@ class SharedFactor {
   }
 
   T* blocks_;
+  Real<T>* inverses_;
   int n_;
   int count_;  ///< Block rows.
   int warp_;

@@ -1,4 +1,4 @@
-// The tile kernel's workspace.
+// The workspace of the tile kernel and of the streaming kernel.
 #pragma once
 
 #include "cholesky/block_triangle.hpp"
@@ -8,12 +8,17 @@
 
 namespace bd::cuda {
 
+/// The tile kernel's factored diagonal tile: its block triangle, then the reciprocals of its diagonal.
+constexpr int kDiagonalInverses = block_offset(kTileBlocks, 0);
+constexpr int kDiagonalElements = kDiagonalInverses + kTileEdge;
+static_assert(kDiagonalElements == kTilePanelElements, "both forms of a diagonal tile take the same place");
+
 /// Each array holds one matrix after another.
 struct TileWorkspace {
   int tiles;       ///< Tile rows of a matrix.
   int chunk;       ///< Matrices that it serves at a time.
   int* ticket;     ///< The next task.
-  int* progress;   ///< Per tile row, how many of its slabs are published.
+  int* progress;   ///< Per tile row, how many of its tiles or slabs are published.
   int* flags;      ///< Per tile row, which of its diagonal tile's panels are.
   void* scales;    ///< Per row, padded to whole tiles.
   void* panels;    ///< Per tile row but the last, which nothing reads.

@@ -7,7 +7,7 @@
 // All threads call subtract, after a barrier. It uses kSharedBytes of shared memory, of which the first
 // kStageBytes are the caller's again after the next barrier.
 //
-// For operands that other blocks are still writing, it also has
+// For operands that other blocks are still writing, slab_product.cuh and fragment_product.cuh have
 //   pack_quarter(blocks, quarter, to)    writes 32 of a tile's columns, and
 //   subtract_slabs(tile, a, b, slabs, published, load).
 // There one whole warp calls published() for the number of slabs that may be read by now, and all threads

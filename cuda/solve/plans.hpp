@@ -8,8 +8,9 @@
 namespace bd::cuda {
 
 /// A plan's parameter says whether it is relayed (relay.cuh).
-enum PotrsFamily { kPotrsLanes, kPotrsStrips, kPotrsPatches };
+enum PotrsFamily { kPotrsThread, kPotrsBlock, kPotrsLanes, kPotrsStrips, kPotrsPatches };
 
+constexpr int kSolveThreadMaxOrder = 8;
 constexpr int kSolveLanesMaxOrder = 32;
 
 /// The right-hand sides that a block of the strips kernel takes together.

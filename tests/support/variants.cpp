@@ -39,7 +39,9 @@ cuda::DeviceFacts query_facts() {
     };
     return {attribute(cudaDevAttrMultiProcessorCount),
             static_cast<size_t>(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)),
-            attribute(cudaDevAttrComputeCapabilityMajor) == 9};
+            attribute(cudaDevAttrComputeCapabilityMajor) == 9,
+            {},
+            true};
   }
 #endif
   return kH100;

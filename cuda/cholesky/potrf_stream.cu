@@ -1,0 +1,269 @@
+// Cholesky of any order: persistent blocks of eight warps work through the 128 x 128 tiles, left-looking.
+//
+// A task keeps its tile in registers, a strip per warp. It subtracts the products of the tiles to its left as
+// those appear. Then it factors the tile (on the diagonal) or solves it (below the diagonal), one panel
+// behind the block that factors. A solved tile is published as a packed copy, by raising its tile row's
+// progress counter; no task reads another's part of the caller's matrix. Tasks come from a ticket, in the
+// order of stream_schedule.hpp. A failed matrix goes on with NaN, so everything is published and nothing
+// waits for ever.
+//
+// Shared memory holds the product's stages, the panels (in the stages, if there is no room beside them), and
+// the Control block. One barrier of the whole block separates tasks.
+#include <algorithm>
+
+#include "cholesky/kernels.hpp"
+#include "cholesky/panel_feed.cuh"
+#include "cholesky/row_scale.hpp"
+#include "cholesky/stream_schedule.hpp"
+#include "cholesky/strip_factor.cuh"
+#include "cholesky/tile_layout.hpp"
+#include "gemm/fragment_product.cuh"
+#include "gemm/slab_product.cuh"
+
+namespace bd::cuda {
+namespace {
+
+template <class T>
+struct StreamJob {
+  using R = Real<T>;
+
+  Batch<T> a;
+  int order;  ///< Of the real form.
+  bool upper;
+  bool eager;  ///< The chain decides the time, so the tile below the diagonal is published slab by slab.
+  int* info;
+  Skip skip;
+  TileWorkspace workspace;
+
+  __device__ int64_t tile_row(int m, int row) const { return int64_t{m} * workspace.tiles + row; }
+  __device__ int* progress(int m, int row) const { return workspace.progress + tile_row(m, row); }
+  __device__ R* scales(int m, int row) const {
+    return static_cast<R*>(workspace.scales) + tile_row(m, row) * kTileEdge;
+  }
+  __device__ PublishedPanels<R> panels(int m, int row) const {
+    return {static_cast<R*>(workspace.panels) + (tile_row(m, row) - m) * kTilePanelElements,
+            workspace.flags + tile_row(m, row)};
+  }
+  template <class Product>
+  __device__ char* operand(int m, int row, int column) const {
+    const int64_t index = int64_t{m} * triangular(workspace.tiles - 1) + triangular(row - 1) + column;
+    return static_cast<char*>(workspace.operands) + index * Product::kOperandBytes;
+  }
+};
+
+/// A block per tile row: finds the scales and clears the counters.
+template <class T>
+__global__ void __launch_bounds__(kTileEdge) prepare_stream_kernel(StreamJob<T> job) {
+  let_next_kernel_start();
+  const int m = blockIdx.x / job.workspace.tiles, tile = blockIdx.x % job.workspace.tiles;
+  const int row = tile * kTileEdge + threadIdx.x, entry = row / kParts<T>;
+  if (threadIdx.x == 0) *job.progress(m, tile) = *job.panels(m, tile).flags = 0;
+  if (row == 0 && m == 0) *job.workspace.ticket = 0;
+  if (job.skip(m)) return;
+  if (row == 0) job.info[m] = 0;
+  job.scales(m, tile)[threadIdx.x] =
+      row < job.order ? row_scale(real_part(job.a[m][(int64_t{job.a.ld} + 1) * entry])) : 1;
+}
+
+struct Control {
+  PhaseBarrier landed[kTileStrips];
+  int tickets[2];  ///< Used in turn, since a fast warp may write the next before a slow one has read this
+                   ///< one.
+};
+
+template <class T, class Product>
+class StreamWorker {
+  using R = Real<T>;
+  static constexpr int kPanelBytes = kTilePanelElements * sizeof(R);
+  static constexpr bool kPanelsApart = Product::kStageBytes > kPortableSharedBytes;
+  static constexpr int kControlOffset = Product::kSharedBytes + (kPanelsApart ? kPanelBytes : 0);
+  static constexpr int kSlabDone = 4;               // A barrier beside those of StripFactor.
+  static constexpr int kTicketThread = kWarpSize;   // These two jobs stall their warps, so they go to others
+  static constexpr int kPublisher = 2 * kWarpSize;  // than warp 0, which feeds the product.
+  static_assert(kPanelBytes <= Product::kStageBytes);
+
+ public:
+  static constexpr int kSharedBytes = kControlOffset + sizeof(Control);
+
+  __device__ StreamWorker(const StreamJob<T>& job, char* shared)
+      : job_(job),
+        product_(shared),
+        control_(*reinterpret_cast<Control*>(shared + kControlOffset)),
+        feed_(reinterpret_cast<R*>(shared + (kPanelsApart ? Product::kSharedBytes : 0)), control_.landed) {}
+
+  __device__ __forceinline__ void run(StreamSchedule schedule) {
+    wait_for_previous_kernel();
+    take_ticket();
+    int* solved_row = nullptr;
+    int solved_slabs = 0;
+    for (unsigned round = 0;; ++round) {
+      if (threadIdx.x == kTicketThread) control_.tickets[round % 2] = ticket_;
+      __syncthreads();
+      if (threadIdx.x == kPublisher && solved_row != nullptr) publish(solved_row, solved_slabs);
+      const TileTask task = schedule.task(__shfl_sync(kAllLanes, control_.tickets[round % 2], 0));
+      if (task.matrix < 0) return;
+      __any_sync(kAllLanes, job_.skip(task.matrix)) ? take_ticket() : work(task);
+      solved_row = task.row == task.column ? nullptr : job_.progress(task.matrix, task.row);
+      solved_slabs = (task.column + 1) * kTileSlabs;
+    }
+  }
+
+ private:
+  using Strip = Square<R>[kTileStrips];
+
+  /// Called shortly before a task ends, so that the answer is there in time but no task is kept waiting.
+  __device__ __forceinline__ void take_ticket() {
+    if (threadIdx.x == kTicketThread) ticket_ = atomicAdd(job_.workspace.ticket, 1);
+  }
+
+  __device__ char* operand(const TileTask& task, int row, int column) const {
+    return job_.template operand<Product>(task.matrix, row, column);
+  }
+
+  template <class Move>
+  static __device__ __forceinline__ void for_each_block(Tile<R>& tile, Strip& strip, Move move) {
+#pragma unroll
+    for (int i = 0; i < 2 * kTileBlocks; ++i)
+      move(tile.blocks[i % 2][i / 2], strip[i / 4].blocks[i % 2][i / 2 % 2]);
+  }
+
+  __device__ __forceinline__ void work(const TileTask& task) {
+    const bool diagonal = task.row == task.column;
+    const int warp = warp_index(), row = task.row * kTileEdge + warp * kSquareEdge;
+    StripWindow<T> window(job_.a[task.matrix], job_.a.ld, job_.upper, job_.order, row,
+                          task.column * kTileEdge);
+    const PublishedPanels<R> panels = job_.panels(task.matrix, task.column);
+    Tile<R> tile;
+    Strip strip;
+    const auto published = [&] {
+      const int* const counter = job_.progress(task.matrix, lane_index() % 2 == 0 ? task.row : task.column);
+      return __reduce_min_sync(kAllLanes, read_published(counter));
+    };
+    product_.subtract_slabs(tile, operand(task, task.row, 0), operand(task, task.column, 0),
+                            task.column * kTileSlabs, published, [&] {
+                              window.take_row_scales(job_.scales(task.matrix, task.row) + warp * kSquareEdge);
+                              Square<R> corner{};
+                              if (diagonal) corner = window.load_corner(warp);
+                              window.load(strip, diagonal ? warp : kTileStrips);
+#pragma unroll
+                              for (int s = 0; s < kTileStrips; ++s) {
+                                if (diagonal && s == warp) strip[s] = corner;
+                                window.scale(strip[s],
+                                             job_.scales(task.matrix, task.column) + s * kSquareEdge);
+                              }
+                              if (kPanelsApart && !diagonal) feed_.try_fetch(panels);
+                              for_each_block(tile, strip, [](Block<R>& to, Block<R>& from) { to = from; });
+                            });
+    for_each_block(tile, strip, [](Block<R>& from, Block<R>& to) { to = from; });
+    if (!kPanelsApart) __syncthreads();
+    if (diagonal) {
+      if (row < job_.order) factor(strip, window, task, panels);
+      take_ticket();
+    } else {
+      solve(strip, window, task, panels, row < job_.order);
+    }
+  }
+
+  __device__ __forceinline__ void factor(Strip& strip, const StripWindow<T>& window, const TileTask& task,
+                                         const PublishedPanels<R>& panels) {
+    Square<R> corner = strip[0], squares[kTileStrips - 1];
+#pragma unroll
+    for (int s = 1; s < kTileStrips; ++s) {
+      squares[s - 1] = strip[s - 1];
+      if (threadIdx.x / kWarpSize == s) corner = strip[s];
+    }
+    StripFactor<T, kTileStrips, true>{feed_.shared(), job_.info + task.matrix, task.row * kTileEdge,
+                                      job_.order}
+        .run(squares, corner, window, [&] {
+          if (task.row + 1 < job_.workspace.tiles) feed_.send(panels);
+        });
+  }
+
+  /// Rows are independent, so the warps share only the panels. One past the matrix's end publishes zeros.
+  __device__ __forceinline__ void solve(Strip& strip, const StripWindow<T>& window, const TileTask& task,
+                                        const PublishedPanels<R>& panels, bool has_rows) {
+    char* const packed = operand(task, task.row, task.column);
+    const R* panel = feed_.shared();
+    feed_.try_fetch(panels);
+#pragma unroll 1
+    for (int quarter = 0; quarter < 4; ++quarter) {
+      Quarter<R> solved{};
+#pragma unroll
+      for (int side = 0; side < 2; ++side) {
+        const int p = 2 * quarter + side, later = kTileStrips - 1 - p;
+        feed_.wait_for(p, panels);
+        if (side == 1 && quarter == 3) take_ticket();
+        if (has_rows) {
+          const Square<R> x = substitute<kIsComplex<T>>(strip[0], panel);
+          advance_strip(strip, (later & 6) | (1 - side), SquareOperand<R>(x), panel + kMultiplierElements);
+          window.store(x, p);
+#pragma unroll
+          for (int i = 0; i < 4; ++i) solved[i / 2][2 * side + i % 2] = x.blocks[i / 2][i % 2];
+        }
+        panel += kMultiplierElements + later * kSquareElements;
+      }
+      Product::pack_quarter(solved, quarter, packed);
+      if (quarter == 1 && job_.eager && task.row == task.column + 1) {
+        warp_index() == kPublisher / kWarpSize ? meet(kSlabDone, kTileWarps) : pass(kSlabDone, kTileWarps);
+        if (threadIdx.x == kPublisher)
+          publish(job_.progress(task.matrix, task.row), task.column * kTileSlabs + 1);
+      }
+    }
+    feed_.end_tile();
+  }
+
+  const StreamJob<T>& job_;
+  Product product_;
+  Control& control_;
+  PanelFeed<R> feed_;
+  int ticket_ = 0;
+};
+
+template <class T, class Product>
+__global__ void __launch_bounds__(kTileThreads, 1)
+    potrf_stream_kernel(const __grid_constant__ StreamJob<T> job, StreamSchedule schedule) {
+  if constexpr (Product::kCompiled)
+    StreamWorker<T, Product>(job, held_in_register(dynamic_shared<char>())).run(schedule);
+}
+
+template <class T, class Product>
+void launch_stream(const PotrfProblem& problem, int panel_tiles, const Queue& queue) {
+  Arena arena(queue.workspace);
+  const TileWorkspace workspace = lay_out_tiles(arena, problem);
+  const int order = problem.n * kParts<T>, multiprocessors = queue.device.multiprocessors;
+  for (int64_t first = 0; first < problem.batch; first += workspace.chunk) {
+    const int count = static_cast<int>(std::min<int64_t>(workspace.chunk, problem.batch - first));
+    const StreamJob<T> job{problem.a.as<T>().from(first),
+                           order,
+                           problem.upper(),
+                           count <= multiprocessors / 2,
+                           problem.info + first,
+                           problem.skip.from(first),
+                           workspace};
+    const int most = multiprocessors * 3 / 2;  // In a group.
+    const StreamSchedule schedule(workspace.tiles, count, panel_tiles,
+                                  ceil_div(count, ceil_div(count, most)));
+    Grid grid{unsigned(std::min(schedule.task_count(), multiprocessors)), kTileThreads,
+              StreamWorker<T, Product>::kSharedBytes};
+    grid.overlaps = queue.device.hopper;
+    launch(prepare_stream_kernel<T>, {unsigned(count * workspace.tiles), kTileEdge}, queue.stream, job);
+    launch(potrf_stream_kernel<T, Product>, grid, queue.stream, job, schedule);
+  }
+}
+
+}  // namespace
+
+void potrf_stream(const PotrfProblem& problem, int panel_tiles, const Queue& queue) {
+  with_any_scalar(problem.type, [&](auto zero) {
+    using T = decltype(zero);
+    if constexpr (sizeof(Real<T>) == sizeof(float)) {
+      if (queue.device.hopper) {
+        return queue.fast_math ? launch_stream<T, SlabProduct<true>>(problem, panel_tiles, queue)
+                               : launch_stream<T, SlabProduct<false>>(problem, panel_tiles, queue);
+      }
+    }
+    launch_stream<T, FragmentProduct<Real<T>>>(problem, panel_tiles, queue);
+  });
+}
+
+}  // namespace bd::cuda

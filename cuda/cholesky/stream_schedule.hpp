@@ -1,0 +1,58 @@
+// The order in which the streaming kernel's tasks are handed out. As in tile_schedule.hpp, a task comes after
+// all that it needs, so progress never depends on how blocks are scheduled.
+//
+// Matrices are taken in groups, so that their operands stay in L2, and tile columns in panels. A stage starts
+// with a panel's lead: its own rows, from the previous panel's first column to the diagonal, for all the
+// group's matrices. The rest of the previous panel follows, which gives the lead time to finish. It goes row
+// by row, so that tasks which run together read the same operands.
+#pragma once
+
+#include "cholesky/tile_schedule.hpp"
+
+namespace bd::cuda {
+
+class StreamSchedule {
+ public:
+  BD_HOST_DEVICE StreamSchedule(int tiles, int matrices, int panel, int group)
+      : tiles_(tiles), matrices_(matrices), panel_(panel), group_(group) {}
+
+  [[nodiscard]] BD_HOST_DEVICE int task_count() const { return matrices_ * triangular(tiles_); }
+
+  /// Tickets must not decrease from one call to the next.
+  BD_HOST_DEVICE TileTask task(int ticket) {
+    while (matrix_ < matrices_) {
+      const unsigned count = least(group_, matrices_ - matrix_);
+      const int width = least(panel_, tiles_ - column_), previous = least(panel_, column_);
+      const unsigned lead = count * (width * previous + triangular(width));
+      const unsigned rest = (tiles_ - column_ - width) * previous;
+      const unsigned index = ticket - first_ticket_;
+      if (index < lead) {
+        int place = static_cast<int>(index / count), row = 0;
+        for (; place > previous + row; ++row) place -= previous + row + 1;
+        return {matrix_ + static_cast<int>(index % count), column_ + row, column_ - previous + place};
+      }
+      if (rest > 0 && previous > 0 && index < lead + count * rest) {
+        const int place = static_cast<int>((index - lead) % rest);
+        return {matrix_ + static_cast<int>((index - lead) / rest), column_ + width + place / previous,
+                column_ - previous + place % previous};
+      }
+      first_ticket_ += static_cast<int>(lead + count * rest);
+      column_ += width;
+      if (column_ == tiles_) column_ = 0, matrix_ += static_cast<int>(count);
+    }
+    return {-1, 0, 0};
+  }
+
+ private:
+  static BD_HOST_DEVICE int least(int a, int b) { return a < b ? a : b; }
+
+  int tiles_;
+  int matrices_;
+  int panel_;
+  int group_;
+  int matrix_ = 0;        ///< The current stage's first matrix,
+  int column_ = 0;        ///< the first column of its panel,
+  int first_ticket_ = 0;  ///< and its first ticket.
+};
+
+}  // namespace bd::cuda
