@@ -46,7 +46,7 @@ struct StreamJob {
   }
   template <class Product>
   __device__ char* operand(int m, int row, int column) const {
-    const int64_t index = int64_t{m} * triangular(workspace.tiles - 1) + triangular(row - 1) + column;
+    const int64_t index = m * workspace.operand_count() + workspace.stream_operand(row, column);
     return static_cast<char*>(workspace.operands) + index * Product::kOperandBytes;
   }
 };
@@ -179,9 +179,20 @@ class StreamWorker {
         });
   }
 
+  /// The tasks of those columns all have earlier tickets than one in the last row.
+  __device__ __forceinline__ void wait_for_columns_before(const TileTask& task) const {
+    for (int row = task.column + lane_index(); row < task.row; row += kWarpSize) {
+      while (read_published(job_.progress(task.matrix, row)) < task.column * kTileSlabs) {
+      }
+    }
+    __syncwarp();
+  }
+
   /// Rows are independent, so the warps share only the panels. One past the matrix's end publishes zeros.
   __device__ __forceinline__ void solve(Strip& strip, const StripWindow<T>& window, const TileTask& task,
                                         const PublishedPanels<R>& panels, bool has_rows) {
+    if (kIsComplex<T> && task.row + 1 == job_.workspace.tiles && task.column == job_.workspace.overlap)
+      wait_for_columns_before(task);
     char* const packed = operand(task, task.row, task.column);
     const R* panel = feed_.shared();
     feed_.try_fetch(panels);

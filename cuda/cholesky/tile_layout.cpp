@@ -11,6 +11,15 @@ constexpr size_t kMiB = size_t{1} << 20;
 constexpr size_t kAllowance = 63 * kMiB;  // The contract allows the input's size and 64 MiB.
 constexpr size_t kAmple = 2048 * kMiB;    // A chunk of this size fills the device many times over.
 
+constexpr int kOverlapTiles = 6;  // With fewer there is next to nothing to save.
+
+/// The rows above the result hold the rest of the last row.
+int earliest_overlap(int tiles) {
+  int column = 1;
+  while (triangular(column) < tiles - 1) ++column;
+  return column;
+}
+
 TileWorkspace lay_out_chunk(Arena& arena, const Shape& shape, int chunk) {
   const int tiles = static_cast<int>(ceil_div<int64_t>(real_order(shape), kTileEdge));
   const auto take = [&](size_t count, size_t elements) {
@@ -20,12 +29,13 @@ TileWorkspace lay_out_chunk(Arena& arena, const Shape& shape, int chunk) {
   TileWorkspace workspace{};
   workspace.tiles = tiles;
   workspace.chunk = chunk;
+  workspace.overlap = is_complex(shape.type) && tiles >= kOverlapTiles ? earliest_overlap(tiles) : tiles - 1;
   workspace.ticket = arena.take<int>(1);
   workspace.progress = arena.take<int>(checked_product(tiles, chunk));
   workspace.flags = arena.take<int>(checked_product(tiles, chunk));
   workspace.scales = take(tiles, kTileEdge);
   workspace.panels = take(tiles - 1, kTilePanelElements);
-  workspace.operands = take(triangular<size_t>(tiles - 1), kTileElements);
+  workspace.operands = take(workspace.operand_count(), kTileElements);
   return workspace;
 }
 
@@ -36,7 +46,8 @@ TileWorkspace lay_out_tiles(Arena& arena, const Shape& shape) {
   lay_out_chunk(one, shape, 1);
   const double input = static_cast<double>(size_of(shape.type)) * shape.n * shape.n * shape.batch;
   const auto budget = static_cast<size_t>(std::min<double>(input + kAllowance, kAmple));
-  const auto most = static_cast<int>(std::clamp<size_t>(budget / std::max<size_t>(one.bytes(), 1), 1, shape.batch));
+  const auto most =
+      static_cast<int>(std::clamp<size_t>(budget / std::max<size_t>(one.bytes(), 1), 1, shape.batch));
   return lay_out_chunk(arena, shape, ceil_div(shape.batch, ceil_div(shape.batch, most)));
 }
 

@@ -23,6 +23,18 @@ struct TileWorkspace {
   void* scales;    ///< Per row, padded to whole tiles.
   void* panels;    ///< Per tile row but the last, which nothing reads.
   void* operands;  ///< The tiles below the diagonal, row by row, packed for the product.
+
+  /// A real form's tiles and panels would pass the workspace bound by a tile for each row. So for the
+  /// streaming kernel the last row comes first, and from column `overlap` on it takes the place of the rows
+  /// above `overlap`, which nothing reads once the columns before it are complete.
+  int overlap;
+
+  [[nodiscard]] BD_HOST_DEVICE int64_t operand_count() const {
+    return overlap + triangular<int64_t>(tiles - 2);
+  }
+  [[nodiscard]] BD_HOST_DEVICE int stream_operand(int row, int column) const {
+    return row == tiles - 1 ? column : overlap + triangular(row - 1) + column;
+  }
 };
 
 TileWorkspace lay_out_tiles(Arena& arena, const Shape& shape);

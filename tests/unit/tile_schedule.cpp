@@ -24,6 +24,9 @@ void check_schedule(const Schedule& fresh, int tiles, int matrices, int panel) {
     }
     int* const rows = &done[static_cast<size_t>(task.matrix) * tiles];
     expect(rows[task.row]++ == task.column && rows[task.column] == task.column + 1, what, " comes too early");
+    // The last row overwrites earlier operands (tile_layout.hpp) once the columns before are complete.
+    for (int row = task.column; task.row == tiles - 1 && row < tiles; ++row)
+      expect(rows[row] >= task.column, what, " comes before the end of an earlier column");
     // A block sees only some of the tickets.
     const cuda::TileTask direct = Schedule(fresh).task(ticket);
     expect(direct.matrix == task.matrix && direct.row == task.row && direct.column == task.column, what,
