@@ -6,8 +6,9 @@
 namespace bd::cuda {
 namespace {
 
-bool fits_whole_columns(const Shape& shape, const DeviceFacts& /*device*/) {
-  return !is_complex(shape.type) && shape.n <= 64;
+template <int kMaxOrder>
+bool real_up_to(const Shape& shape, const DeviceFacts& /*device*/) {
+  return !is_complex(shape.type) && shape.n <= kMaxOrder;
 }
 
 bool always(const Shape& /*shape*/, const DeviceFacts& /*device*/) { return true; }
@@ -21,7 +22,8 @@ const PlanTable& syevd_plans() {
                                {
                                    {"thread", kSyevdThread, 0, small::fits_thread},
                                    {"columns", kSyevdColumns, 0, small::fits_columns},
-                                   {"whole_columns", kSyevdWholeColumns, 0, fits_whole_columns},
+                                   {"jacobi", kSyevdJacobi, 0, real_up_to<8>},
+                                   {"whole_columns", kSyevdWholeColumns, 0, real_up_to<64>},
                                    {"pipeline", kSyevdPipeline, 0, can_reduce},
                                    {"cusolver", kSyevdCusolver, 0, always},
                                },
@@ -29,11 +31,13 @@ const PlanTable& syevd_plans() {
                                    on_trial({Scalar::real32, 10, kAny, "thread"}),
                                    on_trial({Scalar::real32, 64, kAny, "columns"}),
                                    on_trial({Scalar::real32, kPipelineMaxOrder, kAny, "pipeline"}),
+                                   {Scalar::real32, 8, kAny, "jacobi"},
                                    {Scalar::real32, 64, kAny, "whole_columns"},
                                    {Scalar::real32, kAny, kAny, "cusolver"},
                                    on_trial({Scalar::real64, 9, kAny, "thread"}),
                                    on_trial({Scalar::real64, 64, kAny, "columns"}),
                                    on_trial({Scalar::real64, kPipelineMaxOrder, kAny, "pipeline"}),
+                                   {Scalar::real64, 8, kAny, "jacobi"},
                                    {Scalar::real64, 64, kAny, "whole_columns"},
                                    {Scalar::real64, kAny, kAny, "cusolver"},
                                    on_trial({Scalar::complex64, 4, kAny, "thread"}),

@@ -8,7 +8,14 @@
 
 namespace bd::cuda {
 
-enum SyevdFamily { kSyevdThread, kSyevdColumns, kSyevdWholeColumns, kSyevdPipeline, kSyevdCusolver };
+enum SyevdFamily {
+  kSyevdThread,
+  kSyevdColumns,
+  kSyevdJacobi,
+  kSyevdWholeColumns,
+  kSyevdPipeline,
+  kSyevdCusolver
+};
 
 /// The scratch copies on which cuSOLVER solves one chunk of the batch.
 template <class T>

@@ -7,7 +7,7 @@
 
 #include "device/warp.cuh"
 #include "eigen/fallback/column_layout.hpp"
-#include "eigen/fallback/rotation.hpp"
+#include "eigen/fallback/jacobi.hpp"
 
 namespace bd::cuda::fallback {
 

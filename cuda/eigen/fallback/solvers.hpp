@@ -1,4 +1,4 @@
-// A simpler solver for real n <= 64, in which a thread holds one whole column. No tuning row takes it.
+// The one-launch solvers for real matrices that serve while those of eigen/small are on trial.
 #pragma once
 
 #include "eigen/job.hpp"
@@ -6,6 +6,11 @@
 
 namespace bd::cuda::fallback {
 
+/// Jacobi, a thread per matrix, for n <= 8.
+template <class T>
+void solve_per_thread(const EigenJob<T>& job, const Queue& queue);
+
+/// Householder reduction, then divide and conquer, a thread per whole column, for n <= 64.
 template <class T>
 void solve_per_column(const EigenJob<T>& job, const Queue& queue);
 

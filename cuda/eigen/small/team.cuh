@@ -23,8 +23,9 @@ __device__ __forceinline__ int small_quotient(int dividend, int divisor) {
 template <int kFirst, int kLast, bool kDown = false, class Body>
 __device__ __forceinline__ void for_each_constant(Body body) {
   if constexpr (kFirst <= kLast) {
-    body(std::integral_constant < int, kDown ? kLast : kFirst > {});
-    for_each_constant<kFirst + !kDown, kLast - kDown, kDown>(body);
+    if constexpr (!kDown) body(std::integral_constant<int, kFirst>{});
+    for_each_constant<kFirst + 1, kLast, kDown>(body);
+    if constexpr (kDown) body(std::integral_constant<int, kFirst>{});
   }
 }
 
