@@ -15,6 +15,10 @@ void check_capture(const Task& task, int n, int layout_index) {
   const auto job = make_job(task, samples, layout);
   for (const Variant& variant : job->variants()) {
     if (is_vendor_plan(variant.plan_for(job->arguments().shape))) continue;
+    // A capture takes tens of milliseconds, and a forced plan enqueues the same way in every task and type.
+    const bool plain =
+        task.mode == BD_MATH_DEFAULT && task.modes.jobz == BD_EIG_MODE_VECTOR && !is_composed(task.routine);
+    if (variant.forced != nullptr && options().plan.empty() && !(plain && std::is_same_v<T, float>)) continue;
     set_activity("capturing " + job->describe(variant));
     const Stream stream;
     const Handle handle(variant);

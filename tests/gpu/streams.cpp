@@ -113,7 +113,19 @@ void check_busy(Routine routine, const Shape& shape) {
   }
 }
 
-/// Managed and pinned memory are the GPU's too, and work outlives the handle that enqueued it.
+/// Work outlives the handle that enqueued it, and so does the workspace that it has from that handle.
+void check_destroyed(Routine routine) {
+  const auto job = typical_job({routine}, {Scalar::real32, options().small ? 161 : 400, 2}, {});
+  for (int round = 0; round < 3; ++round) {
+    set_activity(text("destroying a busy handle, round ", round));
+    job->upload();
+    occupy(nullptr, 1, 5000);
+    const bdStatus_t status = job->enqueue(Handle());
+    job->finish(status, shared_handle(), {routine}, " after bdDestroy");
+  }
+}
+
+/// Managed and pinned memory are the GPU's too.
 void check_other_memory(Routine routine) {
   for (const bool managed : {true, false}) {
     const auto job = typical_job({routine}, {Scalar::real32, options().small ? 70 : 270, 2}, {});
@@ -126,7 +138,9 @@ void check_other_memory(Routine routine) {
     call.a = static_cast<char*>(memory) + (static_cast<char*>(call.a) - region.address);
     region.address = static_cast<char*>(memory);
     job->upload();
-    const bdStatus_t status = call.call(Handle());
+    set_activity(managed ? "using managed memory" : "using pinned memory");
+    bdSetMathMode(shared_handle(), BD_MATH_DEFAULT);
+    const bdStatus_t status = call.call(shared_handle());
     job->finish(status, shared_handle(), {routine}, managed ? " in managed memory" : " in pinned memory");
     require_cuda(managed ? cudaFree(memory) : cudaFreeHost(memory), "freeing");
   }
@@ -156,7 +170,9 @@ const Registration registration([] {
       for (const Shape& shape : {Shape{type, 400, 20}, Shape{type, 1000, 3}, Shape{type, 2100, 1}})
         check_busy(routine, shape);
     };
-    add_tests_of_all_types(name_of(routine) + "/busy", "large", busy, kCudaOnly | kSlow);
+    add_typed_tests(name_of(routine) + "/busy", "large", busy, kCudaOnly | kSlow);
+    add_test(
+        name_of(routine) + "/destroyed", [=] { check_destroyed(routine); }, kCudaOnly);
     add_test(
         name_of(routine) + "/other_memory", [=] { check_other_memory(routine); }, kCudaOnly);
   }

@@ -6,6 +6,7 @@ namespace bd::test {
 namespace {
 
 constexpr int kLargestBanded = 1200;
+constexpr int kLargestForced = 4200;  // Beyond it, judging one result takes seconds.
 
 int layout_count(int n) {
   if (options().small) return n <= 45 ? 2 : 1;
@@ -19,6 +20,7 @@ void check_order(Routine routine, int n) {
   const int count = std::min(layout_count(n), kIsComplex<T> && n > 8 ? (n <= 34 ? 4 : 2) : kLayoutCount);
   const int first = count == 1 ? n % 2 : 0;
   const int fewer = std::max(1, count / 4);
+  if (n > kLargestForced) return make_job({routine}, samples, layout_for(n, first))->run({routine});
   check_batch({routine}, samples, count, first);
   if (n > kLargestBanded && (n % 2 == 1 || !std::is_same_v<T, float>)) return;
   if (routine == Routine::syevd)
