@@ -99,7 +99,6 @@ class CudaBackend final : public Backend {
 
   void with_workspace(const char* entry, size_t bytes, const CallSettings& settings,
                       const std::function<void(void*)>& body) override {
-    require_trial(facts_, "this routine");
     const ProfilerRange range(entry);
     const DeviceScope scope(device_);
     const WorkspaceLease lease(settings.workspace, bytes, pool_, settings.stream);

@@ -14,8 +14,6 @@ void enqueue(const Plan& plan, const PotrfProblem& problem, const Queue& queue) 
       return potrf_strips(problem, queue);
     case kPotrfBlock:
       return potrf_block(problem, plan.parameter, queue);
-    case kPotrfStream:
-      return potrf_stream(problem, plan.parameter, queue);
     case kPotrfTiles:
       return potrf_tiles(problem, plan.parameter, queue);
   }

@@ -22,8 +22,6 @@ bool fits_shared_memory(const Shape& shape, const DeviceFacts& device) {
          block_triangle_elements(shape.n) <= device.shared_bytes_per_block / size_of(shape.type);
 }
 
-bool fits_real(const Shape& shape, const DeviceFacts& /*device*/) { return !is_complex(shape.type); }
-
 bool fits_anything(const Shape& /*shape*/, const DeviceFacts& /*device*/) { return true; }
 
 constexpr Scalar S = Scalar::real32;
@@ -41,48 +39,49 @@ const PlanTable& potrf_plans() {
           {"thread", kPotrfThread, 0, fits_thread},
           {"lanes", kPotrfLanes, 0, fits_lanes},
           {"strips", kPotrfStrips, 0, fits_strips},
-          {"block1", kPotrfBlock, 1, fits_shared_memory},
           {"block2", kPotrfBlock, 2, fits_shared_memory},
           {"block4", kPotrfBlock, 4, fits_shared_memory},
           {"block8", kPotrfBlock, 8, fits_shared_memory},
-          {"tiles1", kPotrfTiles, 1, fits_real},
-          {"tiles2", kPotrfTiles, 2, fits_real},
-          {"stream1", kPotrfStream, 1, fits_anything},
-          {"stream2", kPotrfStream, 2, fits_anything},
-          {"stream4", kPotrfStream, 4, fits_anything},
+          {"tiles1", kPotrfTiles, 1, fits_anything},
+          {"tiles2", kPotrfTiles, 2, fits_anything},
       },
       {
           {S, 8, kAny, "thread"},
+          {S, 32, kAny, "lanes"},
+          {S, 48, 528, "strips"},
           {S, 48, kAny, "lanes"},
-          {S, 64, kAny, "block2"},
-          {S, 128, kAny, "block4"},
-          {S, 256, kAny, "block8"},
-          on_trial({S, 6144, kAny, "stream1"}),
-          on_trial({S, kAny, kAny, "stream2"}),
-          {S, 8192, kAny, "tiles1"},
+          {S, 128, kAny, "strips"},
+          {S, 256, 132, "tiles1"},
+          {S, 208, kAny, "block8"},
+          {S, 6144, kAny, "tiles1"},
           {S, kAny, kAny, "tiles2"},
           {D, 8, kAny, "thread"},
           {D, 32, kAny, "lanes"},
-          {D, 64, kAny, "block2"},
+          {D, 64, 2112, "strips"},
+          {D, 128, 264, "strips"},
+          {D, 104, kAny, "block2"},
           {D, 128, kAny, "block4"},
+          {D, 232, 66, "tiles1"},
           {D, 232, kAny, "block8"},
-          on_trial({D, kAny, kAny, "stream1"}),
-          {D, kAny, kAny, "tiles1"},
-          on_trial({C, 8, kAny, "thread"}),
-          on_trial({C, 32, kAny, "lanes"}),
-          on_trial({C, 64, kAny, "strips"}),
-          on_trial({C, kAny, kAny, "stream1"}),
-          on_trial({Z, 6, kAny, "thread"}),
-          on_trial({Z, 16, kAny, "lanes"}),
-          on_trial({Z, 64, kAny, "strips"}),
-          on_trial({Z, kAny, kAny, "stream1"}),
+          {D, 6144, kAny, "tiles1"},
+          {D, kAny, kAny, "tiles2"},
+          {C, 8, kAny, "thread"},
+          {C, 32, kAny, "lanes"},
+          {C, 64, kAny, "strips"},
+          {C, 3072, kAny, "tiles1"},
+          {C, kAny, kAny, "tiles2"},
+          {Z, 6, kAny, "thread"},
+          {Z, 16, kAny, "lanes"},
+          {Z, 64, kAny, "strips"},
+          {Z, 3072, kAny, "tiles1"},
+          {Z, kAny, kAny, "tiles2"},
       }};
   // clang-format on
   return table;
 }
 
 size_t workspace_bytes(const Plan& plan, const PotrfProblem& problem, const DeviceFacts& /*device*/) {
-  if (plan.family != kPotrfTiles && plan.family != kPotrfStream) return 0;
+  if (plan.family != kPotrfTiles) return 0;
   Arena counter;
   lay_out_tiles(counter, problem);
   return counter.bytes();

@@ -5,7 +5,7 @@
 
 namespace bd::cuda {
 
-enum PotrfFamily { kPotrfThread, kPotrfLanes, kPotrfStrips, kPotrfBlock, kPotrfTiles, kPotrfStream };
+enum PotrfFamily { kPotrfThread, kPotrfLanes, kPotrfStrips, kPotrfBlock, kPotrfTiles };
 
 /// A warp stages 32 matrices in static shared memory.
 constexpr int potrf_thread_max_order(size_t scalar_bytes) { return scalar_bytes <= 8 ? 8 : 6; }

@@ -1,4 +1,4 @@
-// Cholesky with the whole triangle in shared memory: a block of 1 to 8 warps per matrix.
+// Cholesky with the whole triangle in shared memory: a block of 2 to 8 warps per matrix.
 //
 // Warps move the triangle one 8 x 8 block at a time, eight lanes along whichever direction is contiguous in
 // memory. shared_factor.cuh has the factorisation and its barriers.
@@ -56,7 +56,7 @@ __global__ void __launch_bounds__(kWarps* kWarpSize)
   };
   transfer([](T* shared, const T* global) { copy_async(shared, global); });
   wait_copies();
-  SharedFactor<T, kWarps>::barrier();
+  __syncthreads();
   const int result = SharedFactor<T, kWarps>(blocks, n).run();
   transfer([](const T* shared, T* global) { *global = *shared; });
   if (threadIdx.x == 0) info[blockIdx.x] = result;
@@ -67,7 +67,7 @@ __global__ void __launch_bounds__(kWarps* kWarpSize)
 void potrf_block(const PotrfProblem& problem, int warps, const Queue& queue) {
   with_scalar(problem.type, [&](auto zero) {
     using T = decltype(zero);
-    with_constant<0, 3>(__builtin_ctz(warps), [&](auto log2_warps) {
+    with_constant<1, 3>(__builtin_ctz(warps), [&](auto log2_warps) {
       constexpr int kWarps = 1 << log2_warps.value;
       const Grid grid{unsigned(problem.batch), kWarps * kWarpSize,
                       block_triangle_elements(problem.n) * sizeof(T)};

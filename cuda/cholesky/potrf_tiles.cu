@@ -1,21 +1,22 @@
 // Cholesky of any order: persistent blocks of eight warps work through the 128 x 128 tiles, left-looking.
 //
-// A task keeps its tile in registers. It subtracts the products of the tiles to its left as those appear,
-// then factors the tile in shared memory (on the diagonal) or solves it against the diagonal tile (below it).
-// It publishes a packed copy by raising its tile row's progress counter, and only then writes the caller's
-// matrix, which no other task reads. Tasks come from a ticket, in the order of tile_schedule.hpp. A failed
-// matrix goes on with NaN, so every counter is raised and nothing waits for ever.
+// A task keeps its tile in registers, a strip per warp. It subtracts the products of the tiles to its left as
+// those appear. Then it factors the tile (on the diagonal) or solves it (below the diagonal), one panel
+// behind the block that factors. A solved tile is published as a packed copy, by raising its tile row's
+// progress counter; no task reads another's part of the caller's matrix. Tasks come from a ticket, in the
+// order of tile_schedule.hpp. A failed matrix goes on with NaN, so everything is published and nothing
+// waits for ever.
 //
-// Shared memory holds the product's stages, which the diagonal tile reuses between barriers, then a mailbox
-// by which thread 0 tells the block what it has read from the ticket or the counters.
+// Shared memory holds the product's stages, the panels (in the stages, if there is no room beside them), and
+// the Control block. One barrier of the whole block separates tasks.
 #include <algorithm>
 
 #include "cholesky/kernels.hpp"
+#include "cholesky/panel_feed.cuh"
 #include "cholesky/row_scale.hpp"
-#include "cholesky/shared_factor.cuh"
-#include "cholesky/tile_io.cuh"
-#include "cholesky/tile_solve.cuh"
-#include "device/flags.cuh"
+#include "cholesky/strip_factor.cuh"
+#include "cholesky/tile_layout.hpp"
+#include "cholesky/tile_schedule.hpp"
 #include "gemm/fragment_product.cuh"
 #include "gemm/split_half_product.cuh"
 
@@ -24,25 +25,28 @@ namespace {
 
 template <class T>
 struct TileJob {
+  using R = Real<T>;
+
   Batch<T> a;
-  int n;
+  int order;  ///< Of the real form.
   bool upper;
+  bool eager;  ///< The chain decides the time, so the tile below the diagonal is published slab by slab.
   int* info;
   Skip skip;
   TileWorkspace workspace;
 
-  __device__ LowerView<T> matrix(int m) const { return {a[m], a.ld, upper}; }
-  __device__ int* progress(int m) const { return workspace.progress + int64_t{m} * workspace.tiles; }
-  __device__ Real<T>* scales(int m) const {
-    return static_cast<Real<T>*>(workspace.scales) + int64_t{m} * workspace.tiles * kTileEdge;
+  __device__ int64_t tile_row(int m, int row) const { return int64_t{m} * workspace.tiles + row; }
+  __device__ int* progress(int m, int row) const { return workspace.progress + tile_row(m, row); }
+  __device__ R* scales(int m, int row) const {
+    return static_cast<R*>(workspace.scales) + tile_row(m, row) * kTileEdge;
   }
-  __device__ T* diagonal(int m, int tile) const {
-    return static_cast<T*>(workspace.panels) +
-           (int64_t{m} * (workspace.tiles - 1) + tile) * kDiagonalElements;
+  __device__ PublishedPanels<R> panels(int m, int row) const {
+    return {static_cast<R*>(workspace.panels) + (tile_row(m, row) - m) * kTilePanelElements,
+            workspace.flags + tile_row(m, row)};
   }
   template <class Product>
   __device__ char* operand(int m, int row, int column) const {
-    const int64_t index = int64_t{m} * triangular(workspace.tiles - 1) + triangular(row - 1) + column;
+    const int64_t index = m * workspace.operand_count() + workspace.operand_index(row, column);
     return static_cast<char*>(workspace.operands) + index * Product::kOperandBytes;
   }
 };
@@ -50,168 +54,225 @@ struct TileJob {
 /// A block per tile row: finds the scales and clears the counters.
 template <class T>
 __global__ void __launch_bounds__(kTileEdge) prepare_tiles_kernel(TileJob<T> job) {
+  let_next_kernel_start();
   const int m = blockIdx.x / job.workspace.tiles, tile = blockIdx.x % job.workspace.tiles;
-  const int row = tile * kTileEdge + threadIdx.x;
+  const int row = tile * kTileEdge + threadIdx.x, entry = row / kParts<T>;
+  if (threadIdx.x == 0) *job.progress(m, tile) = *job.panels(m, tile).flags = 0;
   if (row == 0 && m == 0) *job.workspace.ticket = 0;
   if (job.skip(m)) return;
-  job.scales(m)[row] = row < job.n ? row_scale(real_part(*job.matrix(m).at(row, row))) : 1;
-  if (threadIdx.x == 0) job.progress(m)[tile] = 0;
   if (row == 0) job.info[m] = 0;
+  job.scales(m, tile)[threadIdx.x] =
+      row < job.order ? row_scale(real_part(job.a[m][(int64_t{job.a.ld} + 1) * entry])) : 1;
 }
 
-struct Mailbox {
-  TileTask task;
-  int ready;
+struct Control {
+  PhaseBarrier landed[kTileStrips];
+  int tickets[2];  ///< Used in turn, since a fast warp may write the next before a slow one has read this
+                   ///< one.
 };
 
-template <class Product>
+template <class T, class Product>
 class TileWorker {
-  using T = typename Product::Element;
-  static constexpr int kDiagonalBytes = kDiagonalElements * sizeof(T);
-  static_assert(kDiagonalBytes <= Product::kStageBytes);
+  using R = Real<T>;
+  static constexpr int kPanelBytes = kTilePanelElements * sizeof(R);
+  static constexpr bool kPanelsApart = Product::kStageBytes > kPortableSharedBytes;
+  static constexpr int kControlOffset = Product::kSharedBytes + (kPanelsApart ? kPanelBytes : 0);
+  static constexpr int kTicketThread = kWarpSize;   // These two jobs stall their warps, so they go to others
+  static constexpr int kPublisher = 2 * kWarpSize;  // than warp 0, which feeds the product.
+  static_assert(kPanelBytes <= Product::kStageBytes);
 
  public:
+  static constexpr int kSharedBytes = kControlOffset + sizeof(Control);
+
   __device__ TileWorker(const TileJob<T>& job, char* shared)
       : job_(job),
         product_(shared),
-        diagonal_(reinterpret_cast<T*>(shared)),
-        mailbox_(*reinterpret_cast<Mailbox*>(shared + Product::kSharedBytes)) {}
+        control_(*reinterpret_cast<Control*>(shared + kControlOffset)),
+        feed_(reinterpret_cast<R*>(shared + (kPanelsApart ? Product::kSharedBytes : 0)), control_.landed) {}
 
   __device__ __forceinline__ void run(TileSchedule schedule) {
-    int ticket = threadIdx.x == 0 ? atomicAdd(job_.workspace.ticket, 1) : 0;
-    while (true) {
-      if (threadIdx.x == 0) {
-        TileTask next = schedule.task(ticket);
-        while (next.matrix >= 0 && job_.skip(next.matrix))
-          next = schedule.task(atomicAdd(job_.workspace.ticket, 1));
-        mailbox_.task = next;
-      }
+    wait_for_previous_kernel();
+    take_ticket();
+    int* solved_row = nullptr;
+    int solved_slabs = 0;
+    for (unsigned round = 0;; ++round) {
+      if (threadIdx.x == kTicketThread) control_.tickets[round % 2] = ticket_;
       __syncthreads();
-      const TileTask task = mailbox_.task;
+      if (threadIdx.x == kPublisher && solved_row != nullptr) publish(solved_row, solved_slabs);
+      const TileTask task = schedule.task(__shfl_sync(kAllLanes, control_.tickets[round % 2], 0));
       if (task.matrix < 0) return;
-      const TileWindow<T> window(job_.matrix(task.matrix), job_.n, task, job_.scales(task.matrix));
-      Tile<T> tile;
-      window.load(tile);
-      for (int done = 0; done < task.column;) {
-        const int ready = min(task.column, wait_beyond(done, task, task.row));
-        product_.subtract(tile, operand(task, task.row, done), operand(task, task.column, done),
-                          ready - done);
-        done = ready;
-      }
-      task.row == task.column ? factor(tile, task) : solve(tile, task);
-      __syncthreads();
-      if (threadIdx.x == 0) {
-        publish(job_.progress(task.matrix) + task.row, task.column + 1);
-        ticket = atomicAdd(job_.workspace.ticket, 1);
-      }
-      window.store(tile);
+      __any_sync(kAllLanes, job_.skip(task.matrix)) ? take_ticket() : work(task);
+      solved_row = task.row == task.column ? nullptr : job_.progress(task.matrix, task.row);
+      solved_slabs = (task.column + 1) * kTileSlabs;
     }
   }
 
  private:
+  using Strip = Square<R>[kTileStrips];
+
+  /// Called shortly before a task ends, so that the answer is there in time but no task is kept waiting.
+  __device__ __forceinline__ void take_ticket() {
+    if (threadIdx.x == kTicketThread) ticket_ = count_up(job_.workspace.ticket);
+  }
+
   __device__ char* operand(const TileTask& task, int row, int column) const {
     return job_.template operand<Product>(task.matrix, row, column);
   }
 
-  /// Waits until tile rows `row` and `task.column` both have more than `done` tiles, and returns how many.
-  __device__ __forceinline__ int wait_beyond(int done, const TileTask& task, int row) {
-    __syncthreads();
-    if (threadIdx.x < 2) {
-      const int* const counter = job_.progress(task.matrix) + (threadIdx.x == 0 ? row : task.column);
-      int ready = 0;
-      while (ready <= done) ready = __reduce_min_sync(0x3, read_published(counter));
-      if (threadIdx.x == 0) mailbox_.ready = ready;
-    }
-    __syncthreads();
-    return mailbox_.ready;
-  }
-
   template <class Move>
-  __device__ __forceinline__ void for_each_lower_block(Tile<T>& tile, Move move) const {
+  static __device__ __forceinline__ void for_each_block(Tile<R>& tile, Strip& strip, Move move) {
 #pragma unroll
-    for (int h = 0; h < 2; ++h) {
-      T* const row = diagonal_ + block_offset(tile_block_row(h), 0);
+    for (int i = 0; i < 2 * kTileBlocks; ++i)
+      move(tile.blocks[i % 2][i / 2], strip[i / 4].blocks[i % 2][i / 2 % 2]);
+  }
+
+  __device__ __forceinline__ void work(const TileTask& task) {
+    const bool diagonal = task.row == task.column;
+    const int warp = warp_index(), row = task.row * kTileEdge + warp * kSquareEdge;
+    StripWindow<T> window(job_.a[task.matrix], job_.a.ld, job_.upper, job_.order, row,
+                          task.column * kTileEdge);
+    const PublishedPanels<R> panels = job_.panels(task.matrix, task.column);
+    Tile<R> tile;
+    Strip strip;
+    const auto published = [&] {
+      const int* const counter = job_.progress(task.matrix, lane_index() % 2 == 0 ? task.row : task.column);
+      return __reduce_min_sync(kAllLanes, read_published(counter));
+    };
+    product_.subtract_slabs(tile, operand(task, task.row, 0), operand(task, task.column, 0),
+                            task.column * kTileSlabs, published, [&] {
+                              window.take_row_scales(job_.scales(task.matrix, task.row) + warp * kSquareEdge);
+                              Square<R> corner{};
+                              if (diagonal) corner = window.load_corner(warp);
+                              window.load(strip, diagonal ? warp : kTileStrips);
 #pragma unroll
-      for (int j = 0; j < kTileBlocks; ++j)
-        move(tile.blocks[h][j], row + j * kBlockElements, j <= tile_block_row(h));
+                              for (int s = 0; s < kTileStrips; ++s) {
+                                if (diagonal && s == warp) strip[s] = corner;
+                                window.scale(strip[s],
+                                             job_.scales(task.matrix, task.column) + s * kSquareEdge);
+                              }
+                              if (kPanelsApart && !diagonal) feed_.try_fetch(panels);
+                              for_each_block(tile, strip, [](Block<R>& to, Block<R>& from) { to = from; });
+                            });
+    for_each_block(tile, strip, [](Block<R>& from, Block<R>& to) { to = from; });
+    if (!kPanelsApart) __syncthreads();
+    if (diagonal) {
+      if (row < job_.order) factor(strip, window, task, panels);
+      take_ticket();
+    } else {
+      solve(strip, window, task, panels, row < job_.order);
     }
   }
 
-  __device__ __forceinline__ void factor(Tile<T>& tile, const TileTask& task) {
-    const int first = task.row * kTileEdge;
-    __syncthreads();
-    for_each_lower_block(tile, [](Block<T>& held, T* block, bool inside) {
-      if (inside) store_block(block, held);
-    });
-    __syncthreads();
-    const int info =
-        SharedFactor<T, kTileWarps>(diagonal_, min(kTileEdge, job_.n - first), diagonal_ + kDiagonalInverses)
-            .run();
-    // A matrix's diagonal tiles finish in order, so the first failure is the one that stays.
-    if (threadIdx.x == 0 && info != 0) atomicCAS(job_.info + task.matrix, 0, first + info);
-    if (task.row + 1 < job_.workspace.tiles) {
-      constexpr int kWidth = 16 / sizeof(T);
-      T* const published = job_.diagonal(task.matrix, task.row);
+  __device__ __forceinline__ void factor(Strip& strip, const StripWindow<T>& window, const TileTask& task,
+                                         const PublishedPanels<R>& panels) {
+    Square<R> corner = strip[0], squares[kTileStrips - 1];
 #pragma unroll
-      for (int round = 0; round < kDiagonalElements; round += kWidth * kTileThreads) {
-        const int i = round + kWidth * threadIdx.x;
-        if (i < kDiagonalElements) store_pack(published + i, load_pack<kWidth>(diagonal_ + i));
+    for (int s = 1; s < kTileStrips; ++s) {
+      squares[s - 1] = strip[s - 1];
+      if (threadIdx.x / kWarpSize == s) corner = strip[s];
+    }
+    StripFactor<T, kTileStrips, true>{feed_.shared(), job_.info + task.matrix, task.row * kTileEdge,
+                                      job_.order}
+        .run(squares, corner, window, [&] {
+          if (task.row + 1 < job_.workspace.tiles) feed_.send(panels);
+        });
+  }
+
+  /// The tasks of those columns all have earlier tickets than one in the last row.
+  __device__ __forceinline__ void wait_for_columns_before(const TileTask& task) const {
+    for (int row = task.column + lane_index(); row < task.row; row += kWarpSize) {
+      while (read_published(job_.progress(task.matrix, row)) < task.column * kTileSlabs) {
       }
     }
-    for_each_lower_block(
-        tile, [](Block<T>& held, T* block, bool inside) { held = inside ? load_block(block) : Block<T>{}; });
+    __syncwarp();
   }
 
-  __device__ __forceinline__ void solve(Tile<T>& tile, const TileTask& task) {
-    wait_beyond(task.column, task, task.column);
-    copy_by_block<kDiagonalBytes, kTileThreads>(diagonal_, job_.diagonal(task.matrix, task.column));
-    wait_copies();
-    __syncthreads();
-    if (task.row * kTileEdge + 2 * kBlockEdge * warp_index() < job_.n)
-      solve_tile<Product::kOnePass>(tile, diagonal_);
-    Product::pack(tile, operand(task, task.row, task.column));
+  /// Rows are independent, so the warps share only the panels. One past the matrix's end publishes zeros.
+  __device__ __forceinline__ void solve(Strip& strip, const StripWindow<T>& window, const TileTask& task,
+                                        const PublishedPanels<R>& panels, bool has_rows) {
+    if (kIsComplex<T> && task.row + 1 == job_.workspace.tiles && task.column == job_.workspace.overlap)
+      wait_for_columns_before(task);
+    char* const packed = operand(task, task.row, task.column);
+    const R* panel = feed_.shared();
+    feed_.try_fetch(panels);
+#pragma unroll 1
+    for (int quarter = 0; quarter < 4; ++quarter) {
+      Quarter<R> solved{};
+#pragma unroll
+      for (int side = 0; side < 2; ++side) {
+        const int p = 2 * quarter + side, later = kTileStrips - 1 - p;
+        feed_.wait_for(p, panels);
+        if (side == 1 && quarter == 3) take_ticket();
+        if (has_rows) {
+          const Square<R> x = substitute<kIsComplex<T>>(strip[0], panel);
+          advance_strip(strip, (later & 6) | (1 - side), SquareOperand<R>(x), panel + kMultiplierElements);
+          window.store(x, p);
+#pragma unroll
+          for (int i = 0; i < 4; ++i) solved[i / 2][2 * side + i % 2] = x.blocks[i / 2][i % 2];
+        }
+        panel += kMultiplierElements + later * kSquareElements;
+      }
+      Product::pack_quarter(solved, quarter, packed);
+      if (quarter == 1 && job_.eager && task.row == task.column + 1) {
+        __syncthreads();
+        if (threadIdx.x == kPublisher)
+          publish(job_.progress(task.matrix, task.row), task.column * kTileSlabs + 1);
+      }
+    }
+    feed_.end_tile();
   }
 
   const TileJob<T>& job_;
   Product product_;
-  T* diagonal_;
-  Mailbox& mailbox_;
+  Control& control_;
+  PanelFeed<R> feed_;
+  int ticket_ = 0;
 };
 
-template <class Product>
+template <class T, class Product>
 __global__ void __launch_bounds__(kTileThreads, 1)
-    potrf_tiles_kernel(const __grid_constant__ TileJob<typename Product::Element> job,
-                       TileSchedule schedule) {
+    potrf_tiles_kernel(const __grid_constant__ TileJob<T> job, TileSchedule schedule) {
   if constexpr (Product::kCompiled)
-    TileWorker<Product>(job, held_in_register(dynamic_shared<char>())).run(schedule);
+    TileWorker<T, Product>(job, held_in_register(dynamic_shared<char>())).run(schedule);
 }
 
-template <class Product>
+template <class T, class Product>
 void launch_tiles(const PotrfProblem& problem, int panel_tiles, const Queue& queue) {
-  using T = typename Product::Element;
   Arena arena(queue.workspace);
   const TileWorkspace workspace = lay_out_tiles(arena, problem);
+  const int order = problem.n * kParts<T>, multiprocessors = queue.device.multiprocessors;
   for (int64_t first = 0; first < problem.batch; first += workspace.chunk) {
     const int count = static_cast<int>(std::min<int64_t>(workspace.chunk, problem.batch - first));
-    const TileJob<T> job{problem.a.as<T>().from(first), problem.n, problem.upper(), problem.info + first,
-                         problem.skip.from(first),      workspace};
-    const TileSchedule schedule(workspace.tiles, count, panel_tiles);
-    const unsigned blocks = std::min(schedule.task_count(), queue.device.multiprocessors);
+    const TileJob<T> job{problem.a.as<T>().from(first),
+                         order,
+                         problem.upper(),
+                         count <= multiprocessors / 2,
+                         problem.info + first,
+                         problem.skip.from(first),
+                         workspace};
+    const int most = multiprocessors * 3 / 2;  // In a group.
+    const TileSchedule schedule(workspace.tiles, count, panel_tiles, ceil_div(count, ceil_div(count, most)));
+    Grid grid{unsigned(std::min(schedule.task_count(), multiprocessors)), kTileThreads,
+              TileWorker<T, Product>::kSharedBytes};
+    grid.overlaps = queue.device.hopper;
     launch(prepare_tiles_kernel<T>, {unsigned(count * workspace.tiles), kTileEdge}, queue.stream, job);
-    launch(potrf_tiles_kernel<Product>, {blocks, kTileThreads, Product::kSharedBytes + sizeof(Mailbox)},
-           queue.stream, job, schedule);
+    launch(potrf_tiles_kernel<T, Product>, grid, queue.stream, job, schedule);
   }
 }
 
 }  // namespace
 
 void potrf_tiles(const PotrfProblem& problem, int panel_tiles, const Queue& queue) {
-  if (problem.type == Scalar::real32 && queue.device.hopper) {
-    return queue.fast_math ? launch_tiles<SplitHalfProduct<true>>(problem, panel_tiles, queue)
-                           : launch_tiles<SplitHalfProduct<false>>(problem, panel_tiles, queue);
-  }
-  with_scalar(problem.type,
-              [&](auto zero) { launch_tiles<FragmentProduct<decltype(zero)>>(problem, panel_tiles, queue); });
+  with_any_scalar(problem.type, [&](auto zero) {
+    using T = decltype(zero);
+    if constexpr (sizeof(Real<T>) == sizeof(float)) {
+      if (queue.device.hopper) {
+        return queue.fast_math ? launch_tiles<T, SplitHalfProduct<true>>(problem, panel_tiles, queue)
+                               : launch_tiles<T, SplitHalfProduct<false>>(problem, panel_tiles, queue);
+      }
+    }
+    launch_tiles<T, FragmentProduct<Real<T>>>(problem, panel_tiles, queue);
+  });
 }
 
 }  // namespace bd::cuda

@@ -19,9 +19,8 @@ namespace bd::cuda {
 template <class T, int kWarps>
 class SharedFactor {
  public:
-  /// `inverses`, unless null, receives the reciprocals of the diagonal.
-  __device__ SharedFactor(T* blocks, int n, Real<T>* inverses = nullptr)
-      : blocks_(blocks), inverses_(inverses), n_(n), count_(ceil_div(n, kBlockEdge)), warp_(warp_index()) {}
+  __device__ SharedFactor(T* blocks, int n)
+      : blocks_(blocks), n_(n), count_(ceil_div(n, kBlockEdge)), warp_(warp_index()) {}
 
   /// All threads call it, after a barrier, and it ends with one. Returns the matrix's info.
   __device__ __forceinline__ int run() const {
@@ -31,22 +30,20 @@ class SharedFactor {
       RegisterFactor<T, kBlockEdge> diagonal;
       if (warp_ == 0 || (p + 1) * kBlockEdge + warp_ * kWarpSize < n_) solve_panel(p, diagonal);
       if (kLookAhead && p > 0) update<2>((p | 1) + 1, odd ? p / 2 : 0, (p + 1) / 2);
-      barrier();
+      __syncthreads();
       if (threadIdx.x == 0) store_diagonal(p, diagonal);
       if (odd) {
         update<2>(p + 1, kLookAhead ? p : 0, kLookAhead ? 1 : p + 1);
       } else {
         update<1>(p + 1, p, 1);
       }
-      barrier();
+      __syncthreads();
     }
     int good = 0;
     for (int i = lane_index(); i < n_; i += kWarpSize)
       good += is_good_root(real_part(blocks_[diagonal_offset(i)]));
     return info_from(__reduce_add_sync(kAllLanes, good), n_);
   }
-
-  static __device__ __forceinline__ void barrier() { kWarps == 1 ? __syncwarp() : __syncthreads(); }
 
  private:
   static constexpr bool kLookAhead = kWarps >= 4;
@@ -80,10 +77,8 @@ class SharedFactor {
   __device__ __forceinline__ void store_diagonal(int p, const RegisterFactor<T, kBlockEdge>& diagonal) const {
     constexpr int kWidth = 16 / sizeof(T);
     T* const corner = blocks_ + block_offset(p, p);
-    Pack<Real<T>, kBlockEdge> inverse;
 #pragma unroll
     for (int i = 0; i < kBlockEdge; ++i) {
-      inverse.at[i] = diagonal.inverse[i];
 #pragma unroll
       for (int first = 0; first <= i; first += kWidth) {
         Pack<T, kWidth> part;
@@ -92,7 +87,6 @@ class SharedFactor {
         store_pack(corner + i * kBlockEdge + first, part);
       }
     }
-    if (inverses_ != nullptr) store_pack(inverses_ + p * kBlockEdge, inverse);
   }
 
   /// Applies `count` panels from `first` on to the kWidth panels from p on. The last warp takes the first
@@ -146,7 +140,6 @@ class SharedFactor {
   }
 
   T* blocks_;
-  Real<T>* inverses_;
   int n_;
   int count_;  ///< Block rows.
   int warp_;

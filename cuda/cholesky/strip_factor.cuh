@@ -52,8 +52,8 @@ __device__ __forceinline__ void report_failure(int* info, int index) {
   if (atomicCAS(info, 0, index) != 0) atomicMin(info, index);
 }
 
-/// With kHandsOn, warp p also meets the others at kPanelDone, and then calls `hand_on` for its whole panel.
-/// That barrier then alternates between two, since warp p + 1 may reach the next before this one is complete.
+/// With kHandsOn, warp p also reaches kPanelDone, and then calls `hand_on` for its whole panel. No warp then
+/// only passes a barrier, since it might reach the next one before that is complete.
 template <class T, int kStrips, bool kHandsOn>
 struct StripFactor {
   using R = Real<T>;
@@ -70,7 +70,7 @@ struct StripFactor {
   __device__ __forceinline__ void run(Square<R> (&squares)[kSquares], Square<R> corner,
                                       const StripWindow<T>& window, HandOn hand_on) const {
     const int warp = warp_index(), strips = min(kStrips, ceil_div(order - first_row, kSquareEdge));
-    const auto panel_done = [](int p) { return kHandsOn ? kPanelDone + p % 2 : kPanelDone; };
+    const auto signal = [](int id, int warps) { kHandsOn ? meet(id, warps) : pass(id, warps); };
     R* panel = panels;
     Square<R> x{};
 #pragma unroll 1
@@ -84,17 +84,17 @@ struct StripFactor {
       panel = operands + (kStrips - 1 - p) * kSquareElements;
       const int warps = strips - p - (kHandsOn ? 0 : 1);
       if (p + 1 == warp) {
-        pass(panel_done(p), warps);
+        signal(kPanelDone, warps);
         break;
       }
-      meet(panel_done(p), warps);
+      meet(kPanelDone, warps);
       advance_strip(squares, warp - p - 1, operand, operands);
       window.store(x, p);
     }
     const CornerFactor<R, kComplex> factored(corner, panel);
     if (warp + 1 < strips) {
-      pass(kCornerDone, strips - warp);
-      if (kHandsOn) meet(panel_done(warp), strips - warp);
+      signal(kCornerDone, strips - warp);
+      if (kHandsOn) meet(kPanelDone, strips - warp);
     }
     hand_on();
     if (warp > 0) window.store(x, warp - 1);

@@ -1,4 +1,4 @@
-// The workspace of the tile kernel and of the streaming kernel.
+// The tile kernel's workspace.
 #pragma once
 
 #include "cholesky/block_triangle.hpp"
@@ -8,31 +8,26 @@
 
 namespace bd::cuda {
 
-/// The tile kernel's factored diagonal tile: its block triangle, then the reciprocals of its diagonal.
-constexpr int kDiagonalInverses = block_offset(kTileBlocks, 0);
-constexpr int kDiagonalElements = kDiagonalInverses + kTileEdge;
-static_assert(kDiagonalElements == kTilePanelElements, "both forms of a diagonal tile take the same place");
-
 /// Each array holds one matrix after another.
 struct TileWorkspace {
   int tiles;       ///< Tile rows of a matrix.
   int chunk;       ///< Matrices that it serves at a time.
   int* ticket;     ///< The next task.
-  int* progress;   ///< Per tile row, how many of its tiles or slabs are published.
+  int* progress;   ///< Per tile row, how many of its slabs are published.
   int* flags;      ///< Per tile row, which of its diagonal tile's panels are.
   void* scales;    ///< Per row, padded to whole tiles.
   void* panels;    ///< Per tile row but the last, which nothing reads.
   void* operands;  ///< The tiles below the diagonal, row by row, packed for the product.
 
-  /// A real form's tiles and panels would pass the workspace bound by a tile for each row. So for the
-  /// streaming kernel the last row comes first, and from column `overlap` on it takes the place of the rows
-  /// above `overlap`, which nothing reads once the columns before it are complete.
+  /// A real form's tiles and panels would pass the workspace bound by a tile for each row. So the last row
+  /// comes first, and from column `overlap` on it takes the place of the rows above `overlap`, which nothing
+  /// reads once the columns before it are complete.
   int overlap;
 
   [[nodiscard]] BD_HOST_DEVICE int64_t operand_count() const {
     return overlap + triangular<int64_t>(tiles - 2);
   }
-  [[nodiscard]] BD_HOST_DEVICE int stream_operand(int row, int column) const {
+  [[nodiscard]] BD_HOST_DEVICE int operand_index(int row, int column) const {
     return row == tiles - 1 ? column : overlap + triangular(row - 1) + column;
   }
 };

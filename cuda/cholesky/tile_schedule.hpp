@@ -4,9 +4,10 @@
 // tickets. A block that holds a ticket is running, so the earliest unfinished task never waits: progress does
 // not depend on how many blocks the device runs at once, or in which order.
 //
-// Tile columns are taken in panels. A panel's head, the triangle on the diagonal, comes first for all the
-// matrices, since everything else waits for it. Its body follows row by row, so that tasks which run together
-// read the same operands from L2.
+// Matrices are taken in groups, so that their operands stay in L2, and tile columns in panels. A stage starts
+// with a panel's lead: its own rows, from the previous panel's first column to the diagonal, for all the
+// group's matrices. The rest of the previous panel follows, which gives the lead time to finish. It goes row
+// by row, so that tasks which run together read the same operands.
 #pragma once
 
 #include "cholesky/block_triangle.hpp"
@@ -21,38 +22,45 @@ struct TileTask {
 
 class TileSchedule {
  public:
-  BD_HOST_DEVICE TileSchedule(int tiles, int matrices, int panel)
-      : tiles_(tiles), matrices_(matrices), panel_(panel) {}
+  BD_HOST_DEVICE TileSchedule(int tiles, int matrices, int panel, int group)
+      : tiles_(tiles), matrices_(matrices), panel_(panel), group_(group) {}
 
   [[nodiscard]] BD_HOST_DEVICE int task_count() const { return matrices_ * triangular(tiles_); }
 
   /// Tickets must not decrease from one call to the next.
   BD_HOST_DEVICE TileTask task(int ticket) {
-    for (; column_ < tiles_; column_ += panel_) {
-      const int width = tiles_ - column_ < panel_ ? tiles_ - column_ : panel_;
-      const int head = matrices_ * triangular(width);
-      const int body = (tiles_ - column_ - width) * width;
-      const int index = ticket - first_ticket_;
-      if (index < head) {
-        const int place = index / matrices_;
-        int row = 0;
-        while (triangular(row + 1) <= place) ++row;
-        return {index % matrices_, column_ + row, column_ + place - triangular(row)};
+    while (matrix_ < matrices_) {
+      const unsigned count = least(group_, matrices_ - matrix_);
+      const int width = least(panel_, tiles_ - column_), previous = least(panel_, column_);
+      const unsigned lead = count * (width * previous + triangular(width));
+      const unsigned rest = (tiles_ - column_ - width) * previous;
+      const unsigned index = ticket - first_ticket_;
+      if (index < lead) {
+        int place = static_cast<int>(index / count), row = 0;
+        for (; place > previous + row; ++row) place -= previous + row + 1;
+        return {matrix_ + static_cast<int>(index % count), column_ + row, column_ - previous + place};
       }
-      if (body > 0 && index < head + matrices_ * body) {
-        const int place = (index - head) % body;
-        return {(index - head) / body, column_ + width + place / width, column_ + place % width};
+      if (rest > 0 && previous > 0 && index < lead + count * rest) {
+        const int place = static_cast<int>((index - lead) % rest);
+        return {matrix_ + static_cast<int>((index - lead) / rest), column_ + width + place / previous,
+                column_ - previous + place % previous};
       }
-      first_ticket_ += head + matrices_ * body;
+      first_ticket_ += static_cast<int>(lead + count * rest);
+      column_ += width;
+      if (column_ == tiles_) column_ = 0, matrix_ += static_cast<int>(count);
     }
     return {-1, 0, 0};
   }
 
  private:
+  static BD_HOST_DEVICE int least(int a, int b) { return a < b ? a : b; }
+
   int tiles_;
   int matrices_;
   int panel_;
-  int column_ = 0;        ///< The first column of the current panel,
+  int group_;
+  int matrix_ = 0;        ///< The current stage's first matrix,
+  int column_ = 0;        ///< the first column of its panel,
   int first_ticket_ = 0;  ///< and its first ticket.
 };
 

@@ -12,6 +12,13 @@ __device__ __forceinline__ void publish_bits(int* flags, int bits) {
   asm volatile("red.release.gpu.global.or.b32 [%0], %1;" ::"l"(flags), "r"(bits) : "memory");
 }
 
+/// atomicAdd(counter, 1) for one thread, without the shuffle by which atomicAdd would wait for the answer.
+__device__ __forceinline__ int count_up(int* counter) {
+  int before;
+  asm volatile("atom.relaxed.gpu.global.add.s32 %0, [%1], 1;" : "=r"(before) : "l"(counter) : "memory");
+  return before;
+}
+
 __device__ __forceinline__ int read_published(const int* counter) {
   int value;
   asm volatile("ld.acquire.gpu.global.s32 %0, [%1];" : "=r"(value) : "l"(counter) : "memory");

@@ -1,6 +1,5 @@
 #include "eigen/dispatch.hpp"
 
-#include "eigen/fallback/solvers.hpp"
 #include "eigen/finish.hpp"
 #include "eigen/pipeline_layout.hpp"
 #include "eigen/reduce/reduce.hpp"
@@ -31,13 +30,6 @@ void enqueue(const Plan& plan, const SyevdProblem& problem, const Queue& queue, 
     case kSyevdThread:
     case kSyevdColumns:
       return with_any_scalar(problem.type, in_one_launch);
-    case kSyevdJacobi:
-    case kSyevdWholeColumns:
-      return with_scalar(problem.type, [&](auto zero) {
-        const auto job = EigenJob<decltype(zero)>::of(problem);
-        plan.family == kSyevdJacobi ? fallback::solve_per_thread(job, queue)
-                                    : fallback::solve_per_column(job, queue);
-      });
     case kSyevdPipeline:
       return with_any_scalar(problem.type, [&](auto zero) { run_pipeline<decltype(zero)>(problem, queue); });
     case kSyevdCusolver:

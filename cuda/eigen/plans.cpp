@@ -6,11 +6,6 @@
 namespace bd::cuda {
 namespace {
 
-template <int kMaxOrder>
-bool real_up_to(const Shape& shape, const DeviceFacts& /*device*/) {
-  return !is_complex(shape.type) && shape.n <= kMaxOrder;
-}
-
 bool always(const Shape& /*shape*/, const DeviceFacts& /*device*/) { return true; }
 
 constexpr int kPipelineMaxOrder = 4096;
@@ -22,32 +17,26 @@ const PlanTable& syevd_plans() {
                                {
                                    {"thread", kSyevdThread, 0, small::fits_thread},
                                    {"columns", kSyevdColumns, 0, small::fits_columns},
-                                   {"jacobi", kSyevdJacobi, 0, real_up_to<8>},
-                                   {"whole_columns", kSyevdWholeColumns, 0, real_up_to<64>},
                                    {"pipeline", kSyevdPipeline, 0, can_reduce},
                                    {"cusolver", kSyevdCusolver, 0, always},
                                },
                                {
-                                   on_trial({Scalar::real32, 10, kAny, "thread"}),
-                                   on_trial({Scalar::real32, 64, kAny, "columns"}),
-                                   on_trial({Scalar::real32, kPipelineMaxOrder, kAny, "pipeline"}),
-                                   {Scalar::real32, 8, kAny, "jacobi"},
-                                   {Scalar::real32, 64, kAny, "whole_columns"},
+                                   {Scalar::real32, 10, kAny, "thread"},
+                                   {Scalar::real32, 64, kAny, "columns"},
+                                   {Scalar::real32, kPipelineMaxOrder, kAny, "pipeline"},
                                    {Scalar::real32, kAny, kAny, "cusolver"},
-                                   on_trial({Scalar::real64, 9, kAny, "thread"}),
-                                   on_trial({Scalar::real64, 64, kAny, "columns"}),
-                                   on_trial({Scalar::real64, kPipelineMaxOrder, kAny, "pipeline"}),
-                                   {Scalar::real64, 8, kAny, "jacobi"},
-                                   {Scalar::real64, 64, kAny, "whole_columns"},
+                                   {Scalar::real64, 9, kAny, "thread"},
+                                   {Scalar::real64, 64, kAny, "columns"},
+                                   {Scalar::real64, kPipelineMaxOrder, kAny, "pipeline"},
                                    {Scalar::real64, kAny, kAny, "cusolver"},
-                                   on_trial({Scalar::complex64, 4, kAny, "thread"}),
-                                   on_trial({Scalar::complex64, 64, kAny, "columns"}),
-                                   on_trial({Scalar::complex64, kPipelineMaxOrder, kAny, "pipeline"}),
-                                   on_trial({Scalar::complex64, kAny, kAny, "cusolver"}),
-                                   on_trial({Scalar::complex128, 4, kAny, "thread"}),
-                                   on_trial({Scalar::complex128, 64, kAny, "columns"}),
-                                   on_trial({Scalar::complex128, kPipelineMaxOrder, kAny, "pipeline"}),
-                                   on_trial({Scalar::complex128, kAny, kAny, "cusolver"}),
+                                   {Scalar::complex64, 4, kAny, "thread"},
+                                   {Scalar::complex64, 64, kAny, "columns"},
+                                   {Scalar::complex64, kPipelineMaxOrder, kAny, "pipeline"},
+                                   {Scalar::complex64, kAny, kAny, "cusolver"},
+                                   {Scalar::complex128, 4, kAny, "thread"},
+                                   {Scalar::complex128, 64, kAny, "columns"},
+                                   {Scalar::complex128, kPipelineMaxOrder, kAny, "pipeline"},
+                                   {Scalar::complex128, kAny, kAny, "cusolver"},
                                }};
   return table;
 }

@@ -8,14 +8,7 @@
 
 namespace bd::cuda {
 
-enum SyevdFamily {
-  kSyevdThread,
-  kSyevdColumns,
-  kSyevdJacobi,
-  kSyevdWholeColumns,
-  kSyevdPipeline,
-  kSyevdCusolver
-};
+enum SyevdFamily { kSyevdThread, kSyevdColumns, kSyevdPipeline, kSyevdCusolver };
 
 /// The scratch copies on which cuSOLVER solves one chunk of the batch.
 template <class T>

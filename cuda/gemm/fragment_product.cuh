@@ -35,14 +35,6 @@ class FragmentProduct {
       store_block(first + i % 4 * kColumnElements + i / 4 * kBlockElements, blocks[i / 4][i % 4]);
   }
 
-  static __device__ __forceinline__ void pack(const Tile<T>& tile, char* to) {
-    pack_quarters<FragmentProduct>(tile, to);
-  }
-
-  __device__ __forceinline__ void subtract(Tile<T>& tile, const char* a, const char* b, int count) const {
-    run(tile, a, b, count * (kOperandBytes / kStepBytes));
-  }
-
   template <class Published, class Load>
   __device__ __forceinline__ void subtract_slabs(Tile<T>& tile, const char* a, const char* b, int slabs,
                                                  Published published, Load load) const {

@@ -2,17 +2,12 @@
 // rows of 8 x 8 blocks in the layout of fragment.cuh, which is also that of a warpgroup's accumulators.
 //
 // A *product* (split_half_product.cuh, fragment_product.cuh) works on such tiles. It has
-//   pack(tile, to)                 writes a tile as an operand of kOperandBytes, and
-//   subtract(tile, a, b, count)    tile -= A B', where A and B are `count` packed tiles side by side.
-// All threads call subtract, after a barrier. It uses kSharedBytes of shared memory, of which the first
-// kStageBytes are the caller's again after the next barrier.
-//
-// For operands that other blocks are still writing, slab_product.cuh and fragment_product.cuh have
-//   pack_quarter(blocks, quarter, to)    writes 32 of a tile's columns, and
-//   subtract_slabs(tile, a, b, slabs, published, load).
-// There one whole warp calls published() for the number of slabs that may be read by now, and all threads
-// call load() to fill the tile while the first copies are under way. If a is b, only the squares on and below
-// the tile's diagonal are sure to be updated.
+//   pack_quarter(blocks, quarter, to)   writes 32 of a tile's columns, into an operand of kOperandBytes, and
+//   subtract_slabs(tile, a, b, slabs, published, load)   tile -= A B', for packed tiles side by side.
+// All threads call that after a barrier. One whole warp calls published() for the number of slabs that other
+// blocks have finished, and all call load() to fill the tile while the first copies are under way. If a is b,
+// only the squares on and below the tile's diagonal are sure to be updated. A product uses kSharedBytes of
+// shared memory, of which the first kStageBytes are the caller's again after the next barrier.
 #pragma once
 
 #include "gemm/fragment.cuh"
@@ -30,17 +25,6 @@ struct Tile {
 /// A warp's share of 32 columns.
 template <class T>
 using Quarter = Block<T>[2][4];
-
-template <class Product>
-__device__ __forceinline__ void pack_quarters(const Tile<typename Product::Element>& tile, char* to) {
-#pragma unroll
-  for (int quarter = 0; quarter < 4; ++quarter) {
-    Quarter<typename Product::Element> blocks;
-#pragma unroll
-    for (int i = 0; i < 8; ++i) blocks[i / 4][i % 4] = tile.blocks[i / 4][4 * quarter + i % 4];
-    Product::pack_quarter(blocks, quarter, to);
-  }
-}
 
 /// The block row, within the tile, of this warp's upper (0) or lower (1) half.
 __device__ __forceinline__ int tile_block_row(int half) { return 2 * (threadIdx.x / kWarpSize) + half; }

@@ -13,7 +13,6 @@ struct DeviceFacts {
   bool hopper;                    ///< Clusters, bulk copies and wgmma are both present and compiled in.
   /// At [s], how many clusters of s x s blocks run at once, with a block to each multiprocessor.
   int square_clusters[kLargestClusterSide + 1] = {};
-  bool trial = false;  ///< The user admits kernels that have not been tested on a GPU.
 };
 
 /// The least shared memory per block of any supported GPU (compute capabilities 8.6, 8.9 and 12.0).
@@ -21,7 +20,7 @@ constexpr size_t kPortableSharedBytes = size_t{99} * 1024;
 
 /// The same device, seen as the least capable one that the library supports.
 constexpr DeviceFacts portable(const DeviceFacts& device) {
-  return {device.multiprocessors, kPortableSharedBytes, false, {}, device.trial};
+  return {device.multiprocessors, kPortableSharedBytes, false};
 }
 
 }  // namespace bd::cuda

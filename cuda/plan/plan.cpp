@@ -34,14 +34,6 @@ bool covers(const TuningRow& row, const Shape& shape, const DeviceFacts& device)
 
 }  // namespace
 
-void require_trial(const DeviceFacts& device, const std::string& what) {
-  if (device.trial) return;
-  throw Error(
-      BD_STATUS_NOT_SUPPORTED,
-      "the GPU kernels for " + what +
-          " have not been tested on a GPU; set BDSOLVE_TRIAL=1 to use them, or use the host back end");
-}
-
 const Plan* forced_plan(const PlanTable& table, const std::string& request) {
   const Plan* forced = nullptr;
   for (size_t start = 0; start < request.size();) {
@@ -64,15 +56,11 @@ const Plan& choose_plan(const PlanTable& table, const Shape& shape, const Device
                                              forced->name + ", which does not fit n = " +
                                              std::to_string(shape.n) + " in this precision on this device");
   }
-  bool withheld = false;
   for (const TuningRow& row : table.rows) {
     if (!covers(row, shape, device) || sides > row.max_sides) continue;
     const Plan& plan = find_plan(table, row.plan);
-    if (!plan.fits(shape, device)) continue;
-    if (!row.trial || device.trial) return plan;
-    withheld = true;
+    if (plan.fits(shape, device)) return plan;
   }
-  if (withheld) require_trial(device, std::string(table.routine) + " of this type");
   throw Error(BD_STATUS_NOT_SUPPORTED, "no kernel takes n = " + std::to_string(shape.n) + " on this device");
 }
 

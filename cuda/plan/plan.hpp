@@ -28,17 +28,7 @@ struct TuningRow {
   int max_batch;  ///< On kTunedMultiprocessors; it grows with the size of the device.
   const char* plan;
   int max_sides = kAny;  ///< Right-hand sides, for the solves.
-  bool trial = false;
 };
-
-/// Marks a row whose kernel has not passed the tests on a GPU. Only DeviceFacts::trial lets it be taken.
-constexpr TuningRow on_trial(TuningRow row) {
-  row.trial = true;
-  return row;
-}
-
-/// Throws NOT_SUPPORTED unless kernels on trial may run; `what` names the work that has no other kernel.
-void require_trial(const DeviceFacts& device, const std::string& what);
 
 constexpr int kTunedMultiprocessors = 132;
 

@@ -70,7 +70,6 @@ DeviceFacts query_device(int device) {
     facts.square_clusters[side] = clusters_at_once(
         side * side, static_cast<int>(facts.shared_bytes_per_block - probe.sharedSizeBytes) / 4 * 3);
   }
-  facts.trial = environment_flag("BDSOLVE_TRIAL");
   return environment_flag("BDSOLVE_PORTABLE") ? portable(facts) : facts;
 }
 

@@ -8,10 +8,6 @@ namespace bd::cuda {
 
 inline void enqueue(const Plan& plan, const PotrsProblem& problem, const Queue& queue) {
   switch (static_cast<PotrsFamily>(plan.family)) {
-    case kPotrsThread:
-      return potrs_thread(problem, queue);
-    case kPotrsBlock:
-      return potrs_block(problem, queue);
     case kPotrsLanes:
       return potrs_lanes(problem, queue);
     case kPotrsStrips:

@@ -6,8 +6,6 @@
 
 namespace bd::cuda {
 
-void potrs_thread(const PotrsProblem& problem, const Queue& queue);
-void potrs_block(const PotrsProblem& problem, const Queue& queue);
 void potrs_lanes(const PotrsProblem& problem, const Queue& queue);
 void potrs_strips(const PotrsProblem& problem, bool relayed, const Queue& queue);
 void potrs_patches(const PotrsProblem& problem, bool relayed, const Queue& queue);

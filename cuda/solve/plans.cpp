@@ -5,12 +5,6 @@
 namespace bd::cuda {
 namespace {
 
-bool fits_block(const Shape& shape, const DeviceFacts& /*device*/) { return !is_complex(shape.type); }
-
-bool fits_thread(const Shape& shape, const DeviceFacts& device) {
-  return shape.n <= kSolveThreadMaxOrder && fits_block(shape, device);
-}
-
 bool fits_lanes(const Shape& shape, const DeviceFacts& /*device*/) { return shape.n <= kSolveLanesMaxOrder; }
 
 bool fits_anything(const Shape& /*shape*/, const DeviceFacts& /*device*/) { return true; }
@@ -18,19 +12,16 @@ bool fits_anything(const Shape& /*shape*/, const DeviceFacts& /*device*/) { retu
 std::vector<TuningRow> tuning_rows() {
   std::vector<TuningRow> rows;
   for (const Scalar type : {Scalar::real32, Scalar::real64, Scalar::complex64, Scalar::complex128}) {
-    const std::initializer_list<TuningRow> trial_rows{
-        {type, 8, kAny, "lanes"},
-        {type, 32, kAny, "lanes", 8},
-        {type, 384, kAny, "strips", 4},
-        {type, kAny, 132, "strips_relay", 4},
-        {type, kAny, kAny, "strips", 4},
-        {type, 192, kAny, "patches"},
-        {type, kAny, 1056, "patches_relay"},
-        {type, kAny, kAny, "patches"},
-    };
-    for (const TuningRow& row : trial_rows) rows.push_back(on_trial(row));
-    if (!is_complex(type))
-      rows.insert(rows.end(), {{type, kSolveThreadMaxOrder, kAny, "thread"}, {type, kAny, kAny, "block"}});
+    rows.insert(rows.end(), {
+                                {type, 8, kAny, "lanes"},
+                                {type, 32, kAny, "lanes", 8},
+                                {type, 384, kAny, "strips", 4},
+                                {type, kAny, 132, "strips_relay", 4},
+                                {type, kAny, kAny, "strips", 4},
+                                {type, 192, kAny, "patches"},
+                                {type, kAny, 1056, "patches_relay"},
+                                {type, kAny, kAny, "patches"},
+                            });
   }
   return rows;
 }
@@ -40,8 +31,6 @@ std::vector<TuningRow> tuning_rows() {
 const PlanTable& potrs_plans() {
   static const PlanTable table{"potrs",
                                {
-                                   {"thread", kPotrsThread, 0, fits_thread},
-                                   {"block", kPotrsBlock, 0, fits_block},
                                    {"lanes", kPotrsLanes, 0, fits_lanes},
                                    {"strips", kPotrsStrips, 0, fits_anything},
                                    {"strips_relay", kPotrsStrips, 1, fits_anything},

@@ -8,9 +8,8 @@
 namespace bd::cuda {
 
 /// A plan's parameter says whether it is relayed (relay.cuh).
-enum PotrsFamily { kPotrsThread, kPotrsBlock, kPotrsLanes, kPotrsStrips, kPotrsPatches };
+enum PotrsFamily { kPotrsLanes, kPotrsStrips, kPotrsPatches };
 
-constexpr int kSolveThreadMaxOrder = 8;
 constexpr int kSolveLanesMaxOrder = 32;
 
 /// The right-hand sides that a block of the strips kernel takes together.

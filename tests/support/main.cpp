@@ -15,8 +15,6 @@ int main(int argc, char** argv) {
   mallopt(M_MMAP_MAX, 0);              // NOLINT(concurrency-mt-unsafe): there is no other thread yet
   mallopt(M_TRIM_THRESHOLD, INT_MAX);  // NOLINT(concurrency-mt-unsafe)
 #endif
-  // Kernels on trial are tested like any other. Those that they would replace are reached as forced plans.
-  const bd::test::ScopedVariable trial("BDSOLVE_TRIAL", "1");
   return bd::test::run_suite(argc, argv, [] {
     if (bd::test::on_cuda() && !bd::test::has_gpu()) bd::test::skip_test("there is no GPU");
   });

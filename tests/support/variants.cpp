@@ -39,9 +39,7 @@ cuda::DeviceFacts query_facts() {
     };
     return {attribute(cudaDevAttrMultiProcessorCount),
             static_cast<size_t>(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)),
-            attribute(cudaDevAttrComputeCapabilityMajor) == 9,
-            {},
-            true};
+            attribute(cudaDevAttrComputeCapabilityMajor) == 9};
   }
 #endif
   return kH100;

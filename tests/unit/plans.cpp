@@ -13,17 +13,12 @@ namespace {
 using cuda::DeviceFacts;
 using cuda::kAny;
 
-constexpr DeviceFacts with_trial(DeviceFacts device, bool trial) {
-  device.trial = trial;
-  return device;
-}
-
 constexpr std::array kDevices{kH100,
                               cuda::portable(kH100),
-                              with_trial(DeviceFacts{108, size_t{163} * 1024, false}, true),
-                              with_trial(DeviceFacts{20, cuda::kPortableSharedBytes, false}, true),
-                              with_trial(DeviceFacts{16, size_t{227} * 1024, true}, true),
-                              with_trial(DeviceFacts{148, size_t{227} * 1024, false}, true)};
+                              DeviceFacts{108, size_t{163} * 1024, false},
+                              DeviceFacts{20, cuda::kPortableSharedBytes, false},
+                              DeviceFacts{16, size_t{227} * 1024, true},
+                              DeviceFacts{148, size_t{227} * 1024, false}};
 
 void check_table(Routine routine) {
   const cuda::PlanTable& table = plans_of(routine);
@@ -101,30 +96,6 @@ void check_choice() {
             }) == BD_STATUS_NOT_SUPPORTED);
 }
 
-/// Without the user's leave, real types take rows that are not on trial.
-void check_trial(Routine routine) {
-  const cuda::PlanTable& table = plans_of(routine);
-  cuda::PlanTable tested{table.routine, table.plans, {}};
-  for (const cuda::TuningRow& row : table.rows) {
-    if (!row.trial) tested.rows.push_back(row);
-  }
-  for (const DeviceFacts& device : kDevices) {
-    const DeviceFacts strict = with_trial(device, false);
-    for (const Scalar type : kScalars) {
-      for (const int n : {1, 9, 33, 65, 129, 300, 5000, 20'000}) {
-        const Shape shape{type, n, 10};
-        const auto name = [&](const cuda::PlanTable& rows, const DeviceFacts& facts) {
-          std::string chosen = "none";
-          const bdStatus_t status = status_of([&] { chosen = cuda::choose_plan(rows, shape, facts).name; });
-          BD_EXPECT(status == BD_STATUS_SUCCESS || (is_complex(type) && status == BD_STATUS_NOT_SUPPORTED));
-          return chosen;
-        };
-        BD_EXPECT(name(table, strict) == name(tested, device));
-      }
-    }
-  }
-}
-
 void check_requests() {
   const cuda::PlanTable& potrf = cuda::potrf_plans();
   const cuda::PlanTable& potrs = cuda::potrs_plans();
@@ -165,7 +136,6 @@ void check_arena() {
 const Registration registration([] {
   for (const Routine routine : kRoutines) {
     add_test("plans/table/" + name_of(routine), [=] { check_table(routine); });
-    add_test("plans/trial/" + name_of(routine), [=] { check_trial(routine); });
     add_test("plans/workspace/" + name_of(routine), [=] { check_bounds(routine); });
   }
   add_test("plans/choice", check_choice);

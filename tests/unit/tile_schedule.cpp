@@ -1,22 +1,20 @@
-// The tile and streaming kernels cannot deadlock: every task comes once, and after all that it waits for.
+// The tile kernel cannot deadlock: every task comes once, and after all that it waits for.
 #include "cholesky/tile_schedule.hpp"
 
 #include <vector>
 
-#include "cholesky/stream_schedule.hpp"
 #include "support/harness.hpp"
 
 namespace bd::test {
 namespace {
 
-template <class Schedule>
-void check_schedule(const Schedule& fresh, int tiles, int matrices, int panel) {
-  Schedule schedule = fresh;
+void check_schedule(int tiles, int matrices, int panel, int group) {
+  cuda::TileSchedule schedule(tiles, matrices, panel, group);
   std::vector<int> done(static_cast<size_t>(matrices) * tiles);  // Finished tiles of each tile row.
   for (int ticket = 0; ticket < schedule.task_count(); ++ticket) {
     const cuda::TileTask task = schedule.task(ticket);
-    const std::string what =
-        text("ticket ", ticket, " of tiles=", tiles, " matrices=", matrices, " panel=", panel);
+    const std::string what = text("ticket ", ticket, " of tiles=", tiles, " matrices=", matrices,
+                                  " panel=", panel, " group=", group);
     if (!expect(task.matrix >= 0 && task.matrix < matrices && task.column >= 0 && task.column <= task.row &&
                     task.row < tiles,
                 what, " is out of range")) {
@@ -28,7 +26,7 @@ void check_schedule(const Schedule& fresh, int tiles, int matrices, int panel) {
     for (int row = task.column; task.row == tiles - 1 && row < tiles; ++row)
       expect(rows[row] >= task.column, what, " comes before the end of an earlier column");
     // A block sees only some of the tickets.
-    const cuda::TileTask direct = Schedule(fresh).task(ticket);
+    const cuda::TileTask direct = cuda::TileSchedule(tiles, matrices, panel, group).task(ticket);
     expect(direct.matrix == task.matrix && direct.row == task.row && direct.column == task.column, what,
            " depends on earlier ones");
   }
@@ -43,9 +41,7 @@ const Registration registration([] {
     for (const int tiles : {1, 2, 3, 4, 5, 8, 9, 33}) {
       for (const int matrices : {1, 2, 7}) {
         for (const int panel : {1, 2, 3, 4, 8}) {
-          check_schedule(cuda::TileSchedule(tiles, matrices, panel), tiles, matrices, panel);
-          for (const int group : {1, 3, 7})
-            check_schedule(cuda::StreamSchedule(tiles, matrices, panel, group), tiles, matrices, panel);
+          for (const int group : {1, 3, 7}) check_schedule(tiles, matrices, panel, group);
         }
       }
     }

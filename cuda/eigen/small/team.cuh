@@ -23,9 +23,8 @@ __device__ __forceinline__ int small_quotient(int dividend, int divisor) {
 template <int kFirst, int kLast, bool kDown = false, class Body>
 __device__ __forceinline__ void for_each_constant(Body body) {
   if constexpr (kFirst <= kLast) {
-    if constexpr (!kDown) body(std::integral_constant<int, kFirst>{});
-    for_each_constant<kFirst + 1, kLast, kDown>(body);
-    if constexpr (kDown) body(std::integral_constant<int, kFirst>{});
+    body(std::integral_constant<int, kFirst + (kLast - kFirst) * int{kDown}>{});
+    for_each_constant<kFirst + !kDown, kLast - kDown, kDown>(body);
   }
 }
 
