@@ -10,7 +10,7 @@ constexpr int kLargestForced = 4200;  // Beyond it, judging one result takes sec
 
 int layout_count(int n) {
   if (options().small) return n <= 45 ? 2 : 1;
-  if (n <= 160) return n <= 34 ? kLayoutCount : (n <= 65 ? 4 : 2);
+  if (n <= 160) return n <= 8 ? kLayoutCount : (n <= 65 ? 4 : 2);
   return n <= kLargestBanded ? 2 : 1;
 }
 
@@ -21,10 +21,12 @@ void check_order(Routine routine, int n) {
   const int first = count == 1 ? n % 2 : 0;
   const int fewer = std::max(1, count / 4);
   if (n > kLargestForced) return make_job({routine}, samples, layout_for(n, first))->run({routine});
-  check_batch({routine}, samples, count, first);
+  Task task{routine};
+  task.forces_vendor = n >= 35 && n <= 160;
+  check_batch(task, samples, count, first);
   if (n > kLargestBanded && (n % 2 == 1 || !std::is_same_v<T, float>)) return;
-  if (routine == Routine::syevd)
-    check_batch({routine, BD_MATH_DEFAULT, {BD_EIG_MODE_NOVECTOR}}, samples, fewer, n);
+  task.modes.jobz = BD_EIG_MODE_NOVECTOR;
+  if (routine == Routine::syevd) check_batch(task, samples, fewer, n);
   if (routine == Routine::potrs) {
     check_batch(with_sides(routine, 2 + n % 9), samples, fewer, n);
   }

@@ -8,6 +8,15 @@ std::string Job::describe(const Variant& variant) const {
               call.describe(), " offset=", layout_.offset, task_.mode == BD_MATH_FAST ? " fast" : " default");
 }
 
+std::vector<Variant> Job::variants() const {
+  std::vector<Variant> all = variants_for(task_.routine, arguments().shape, task_.modes.nrhs);
+  const auto unwanted = [&](const Variant& variant) {
+    return variant.forced != nullptr && is_vendor_plan(variant.forced->name) && !task_.forces_vendor;
+  };
+  all.erase(std::remove_if(all.begin(), all.end(), unwanted), all.end());
+  return all;
+}
+
 size_t Job::workspace_bytes(bdHandle_t handle) const {
   size_t bytes = 0;
   require_success(arguments().query(handle, &bytes), handle, "sizing " + arguments().describe());

@@ -14,6 +14,9 @@ struct Task {
   bdMathMode_t mode = BD_MATH_DEFAULT;
   Modes modes{};
   bool one_factor = false;  ///< strideA = 0; the samples must all have the first one's matrix.
+  /// Also forces cuSOLVER on orders that the table never gives it. That tests our code around it, so it takes
+  /// benign input: cuSOLVER itself fails on some matrices of rank one.
+  bool forces_vendor = false;
 };
 
 inline Task with_sides(Routine routine, int nrhs) {
@@ -41,9 +44,7 @@ class Job {
   virtual void verify(const Variant& variant, const std::string& circumstances) = 0;
 
   [[nodiscard]] std::string describe(const Variant& variant) const;
-  [[nodiscard]] std::vector<Variant> variants() const {
-    return variants_for(task_.routine, arguments().shape, task_.modes.nrhs);
-  }
+  [[nodiscard]] std::vector<Variant> variants() const;
   [[nodiscard]] size_t workspace_bytes(bdHandle_t handle) const;
 
   void upload();
