@@ -17,7 +17,8 @@ class Pool {
   [[nodiscard]] cudaMemPool_t get() const { return pool_; }
 
  private:
-  cudaMemPool_t pool_ = nullptr;
+  int device_;
+  cudaMemPool_t pool_;
 };
 
 /// One call's workspace: the caller's if there is one, else the pool's until the end of the scope.
