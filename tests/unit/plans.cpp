@@ -35,7 +35,10 @@ void check_table(Routine routine) {
       for (int n = 1; n <= 100'000; n += n < 1100 ? 1 : n / 10) {
         for (const int batch : {1, 100, 10'000, INT_MAX}) {
           const Shape shape{type, n, batch};
-          BD_EXPECT(cuda::choose_plan(table, shape, device).fits(shape, device));
+          const cuda::Plan& plan = cuda::choose_plan(table, shape, device);
+          BD_EXPECT(plan.fits(shape, device));
+          expect(n > 4096 || !is_vendor_plan(plan.name), "cuSOLVER serves n=", n, " batch=", batch,
+                 " in type ", static_cast<int>(type), " on ", device.multiprocessors, " multiprocessors");
         }
       }
     }
