@@ -103,15 +103,23 @@ def overhead() -> None:
     fetch = partial(library.bdMemcpy, handle, ctypes.byref(ctypes.c_int()), info, ctypes.c_size_t(4))
     if potrf() or syevd() or fetch():
         sys.exit("a C call failed")
-    header("Call", "Whole call", "Its C calls", "Overhead")
+
+    def factor_arrays() -> Any:
+        return a.tril(), a.new_empty((), dtype=torch.int32)
+
+    def eigen_arrays() -> Any:
+        return a.clone().mT, a.new_empty(4), a.new_empty((), dtype=torch.int32)
+
+    header("Call", "Whole call", "Its C calls", "Overhead", "Of which PyTorch's copy and allocations")
     for name, whole, bare in (
         ("cholesky", partial(bdsolve.cholesky, a), lambda: potrf() or fetch()),
         ("cholesky_ex", partial(bdsolve.cholesky_ex, a), potrf),
         ("eigh", partial(bdsolve.eigh, a), lambda: syevd() or fetch()),
         ("eigh(check=False)", partial(bdsolve.eigh, a, check=False), syevd),
     ):
-        total, inner = (microseconds(partial(repeat, call, 100)) / 100 for call in (whole, bare))
-        row(f"`{name}`", total, inner, total - inner)
+        calls = whole, bare, eigen_arrays if name.startswith("eigh") else factor_arrays
+        total, inner, arrays = (microseconds(partial(repeat, call, 100)) / 100 for call in calls)
+        row(f"`{name}`", total, inner, total - inner, arrays)
 
 
 def repeat(call: Callable[[], Any], count: int) -> None:

@@ -59,7 +59,7 @@ def fill_mode(upper: bool) -> int:
 class Batch:
     """A function's first argument, `a`, as square matrices, and the means to run C routines beside it."""
 
-    __slots__ = ("a", "device", "dtype", "function", "handle", "kind", "n", "shape")
+    __slots__ = ("a", "count", "device", "dtype", "function", "handle", "kind", "n", "shape")
 
     def __init__(self, function: str, a: Any, fast: bool = False) -> None:
         self.function = function
@@ -76,7 +76,7 @@ class Batch:
         self.device = device = kind.device(a)
         self.handle = handle_for(device)
         self.handle.configure(kind.stream(device), fast)
-        self._check_counts(self.n)
+        self._count(self.n)
 
     def _computing_type(self, x: Any) -> str:
         dtype = self.kind.dtype(x)
@@ -86,9 +86,10 @@ class Batch:
             return self.kind.widest_float()
         raise TypeError(f"{self.function}: type {dtype} is not supported; use one of {', '.join(LETTERS)}")
 
-    def _check_counts(self, size: int) -> None:
-        largest = max(size, math.prod(self.shape))
-        if largest > _INT_MAX:
+    def _count(self, size: int) -> None:
+        self.count = math.prod(self.shape)
+        if size > _INT_MAX or self.count > _INT_MAX:
+            largest = max(size, self.count)
             raise ValueError(f"{self.function}: sizes and the batch must be below 2**31, got {largest}")
 
     def join(self, b: Any) -> Any:
@@ -116,7 +117,7 @@ class Batch:
                 raise ValueError(
                     f"{self.function}: the batch shapes {self.shape} and {shape[:-2]} do not broadcast"
                 ) from None
-        self._check_counts(max(shape[-2:]))
+        self._count(max(shape[-2:]))
         return self.expanded(b)
 
     def expanded(self, x: Any) -> Any:
@@ -152,7 +153,7 @@ class Batch:
 
     def run(self, name: str, sizes: tuple[int, ...], *operands: float | None) -> None:
         function, query = routine(name, self.dtype)
-        kind, handle, count = self.kind, self.handle, math.prod(self.shape)
+        kind, handle, count = self.kind, self.handle, self.count
         size = handle.workspace_bytes(query, sizes, count)
         if size:
             # From the framework's pool, which may hold all free memory, and reuses it in stream order.
@@ -175,7 +176,7 @@ class Batch:
 
     def _check(self, info: Any, address: int, diagnose: Diagnosis) -> None:
         """Waits for the stream, and raises for the first matrix that failed."""
-        count = math.prod(self.shape)
+        count = self.count
         if count > _FETCH_LIMIT and not self.kind.any(info):
             return
         fetched = bytearray(4 * count)

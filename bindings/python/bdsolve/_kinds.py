@@ -149,18 +149,19 @@ class _Torch(Kind):
 
     def __init__(self, module: Any) -> None:
         super().__init__(module)
-        # Tensor.__dlpack__ and torch.cuda.current_stream each cost as much as a kernel launch.
-        self._export = module.utils.dlpack.to_dlpack
+        self._forward_ad = module.autograd.forward_ad
+        # torch.cuda.current_stream costs as much as a kernel launch, and so do a call's DLPack capsules.
         self._current_stream = getattr(module._C, "_cuda_getCurrentRawStream", None) or (
             lambda device: module.cuda.current_stream(device).cuda_stream
         )
 
     def adopt(self, x: Any) -> Any:
-        if x.requires_grad and self.module.is_grad_enabled():
+        tracked = x.requires_grad
+        if tracked and self.module.is_grad_enabled():
             raise TypeError("the tensor requires grad: use bdsolve.torch, or detach it")
         if x.layout is not self.module.strided or not (x.is_cuda or x.is_cpu):
             raise TypeError(f"tensors must be strided and on cpu or cuda, not {x.layout} on {x.device}")
-        return x.detach()
+        return x.detach() if tracked or getattr(self._forward_ad, "_current_level", 0) >= 0 else x
 
     def device(self, x: Any) -> int:
         return x.get_device() if x.is_cuda else HOST
@@ -169,7 +170,7 @@ class _Torch(Kind):
         return 0 if device == HOST else int(self._current_stream(device))
 
     def address(self, x: Any) -> int:
-        return _dlpack.address(self._export(x))
+        return int(x.data_ptr())
 
     def is_dense(self, x: Any, dtype: str) -> bool:
         return self.dtype(x) == dtype and x.is_contiguous() and not (x.is_neg() or x.is_conj())
@@ -183,7 +184,7 @@ class _Torch(Kind):
         return True
 
     def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
-        return like.new_empty(shape, dtype=getattr(self.module, dtype))
+        return like.new_empty(size=shape, dtype=getattr(self.module, dtype))
 
     def copy(self, x: Any, dtype: str) -> Any:
         if self.dtype(x) != dtype:

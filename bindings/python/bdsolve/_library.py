@@ -117,8 +117,8 @@ class Handle:
         self.pointer: int | None = None
         self._destroy = _destroy  # The module may be gone when the handle goes.
         self._stream, self._fast = 0, False
+        self._last_query: tuple[Any, ...] = ()
         self._bytes = c_size_t()
-        self._bytes_address = ctypes.addressof(self._bytes)
         created = c_void_p()
         with contextlib.nullcontext() if device == HOST else _current_device(device):
             self.check(_create(byref(created), _BACKEND_HOST if device == HOST else _BACKEND_CUDA))
@@ -141,7 +141,9 @@ class Handle:
             self._fast = fast
 
     def workspace_bytes(self, query: Any, sizes: tuple[int, ...], batch: int) -> int:
-        self.check(query(self.pointer, *sizes, batch, self._bytes_address))
+        if (query, sizes, batch) != self._last_query:
+            self.check(query(self.pointer, *sizes, batch, byref(self._bytes)))
+            self._last_query = query, sizes, batch
         return self._bytes.value
 
     def lend(self, address: int, size: int) -> None:
