@@ -122,7 +122,7 @@ case_julia() {
   grep -Fx "version = \"$VERSION\"" prefix/share/julia/BDSolve/Project.toml
   blocks julia julia.md >manual.jl
   grep -Fxvf manual.jl "$examples/bare_ccall.jl" && exit 1
-  BDSOLVE_TRIAL=1 "${julia[@]}" prefix/share/julia/BDSolve/test/runtests.jl
+  "${julia[@]}" prefix/share/julia/BDSolve/test/runtests.jl
   LD_LIBRARY_PATH=$lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH} "${julia[@]}" manual.jl
 }
 
@@ -130,7 +130,7 @@ case_fortran() {
   requires "${FC:-a Fortran build}"
   read -ra flags <<<"$("$PKG_CONFIG" --cflags --libs bdsolve-fortran) -Wl,-rpath,$lib"
   "$FC" "$root/bindings/fortran/tests/test_module.F90" "${flags[@]}" -o test_module
-  BDSOLVE_TRIAL=1 ./test_module
+  ./test_module
   ./test_module stop 2>message && exit 1
   grep -F 'bd_potrf: a must have shape (n, n, ...), not (2, 3)' message
 

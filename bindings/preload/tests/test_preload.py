@@ -23,7 +23,7 @@ MOCK = {
     "LD_LIBRARY_PATH": f"{CLIENTS}/mock:{os.getenv('LD_LIBRARY_PATH', '/')}",
     "CUDA_VISIBLE_DEVICES": "-1",
 }
-WITH_US = {"LD_PRELOAD": str(PRELOAD), "BDSOLVE_LOG": "1", "BDSOLVE_TRIAL": "1"}
+WITH_US = {"LD_PRELOAD": str(PRELOAD), "BDSOLVE_LOG": "1"}
 NO_GPU = 77
 
 TYPED = ["potrf", "potrs", "potrfBatched", "potrsBatched", "syevd", "syevj", "syevjBatched"]
@@ -109,12 +109,6 @@ def test_gpu_program_sees_cusolvers_conventions():
     plain, ours = both_ways(lambda _: PROGRAM)
     assert set(calls(ours, "served")) == SERVED and "backend=host" not in ours.stderr
     assert ours.stdout == plain.stdout
-
-
-def test_gpu_program_has_calls_forwarded_while_their_kernels_are_on_trial():
-    result = run(PROGRAM, WITH_US | {"BDSOLVE_TRIAL": "0"})
-    assert set(calls(result, "served")) == {name for name in SERVED if name[0] not in "CZ"}
-    assert re.search("cusolverDnZpotrf forwarded: .*BDSOLVE_TRIAL=1", result.stderr)
 
 
 @pytest.mark.parametrize(

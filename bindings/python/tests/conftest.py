@@ -6,8 +6,6 @@ import numpy as np
 import pytest
 
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
-# On a GPU, the complex types and the routines that follow a factorisation need it.
-os.environ["BDSOLVE_TRIAL"] = "1"
 
 
 class NumPy:
