@@ -16,7 +16,10 @@ constexpr int kSolveLanesMaxOrder = 32;
 constexpr int kStripSides = 4;
 
 /// A relayed solve's 64-bit ticket, and then a counter for each kStripSides right-hand sides of each matrix.
+/// Matrices share no cache line, since the warps that poll one would delay the stores to the others.
 struct RelayLayout {
+  static constexpr int kLine = 32;
+
   size_t count;
   int* counters;
 
@@ -24,7 +27,7 @@ struct RelayLayout {
       : count(index(problem.batch, 0, problem.nrhs)), counters(arena.take<int>(count)) {}
 
   static BD_HOST_DEVICE int64_t index(int matrix, int side, int nrhs) {
-    return 2 + int64_t{matrix} * ceil_div(nrhs, kStripSides) + side / kStripSides;
+    return (1 + int64_t{matrix} * ceil_div(nrhs, kStripSides * kLine)) * kLine + side / kStripSides;
   }
 };
 
