@@ -9,7 +9,7 @@ namespace bd::cuda::small {
 
 template <class T>
 void solve_per_column(const EigenJob<T>& job, const Queue& queue) {
-  with_column_shape<T>(job.n, [&](auto shape) {
+  with_column_shape<T>(job.n, job.batch, queue.device, [&](auto shape) {
     using Shape = decltype(shape);
     const ColumnLayout<Shape> layout(job.n);
     const int team = layout.order * Shape::kCopies;

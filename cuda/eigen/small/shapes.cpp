@@ -12,7 +12,7 @@ bool fits_thread(const Shape& shape, const DeviceFacts& /*device*/) {
 bool fits_columns(const Shape& shape, const DeviceFacts& device) {
   bool fits = false;
   with_any_scalar(shape.type, [&](auto zero) {
-    with_column_shape<decltype(zero)>(shape.n, [&](auto instance) {
+    with_column_shape<decltype(zero)>(shape.n, shape.batch, device, [&](auto instance) {
       fits = static_cast<size_t>(ColumnLayout<decltype(instance)>(shape.n).bytes) <=
              device.shared_bytes_per_block;
     });

@@ -30,21 +30,24 @@ struct ColumnShape {
   static_assert(kMaxOrder % kBand == 0 && kMaxOrder * kCopies <= kThreads);
 };
 
-/// Calls `body` with the first instance that takes order n, if there is one.
+/// Calls `body` with the instance for order n, if there is one. Two threads per column finish a matrix
+/// sooner, but one gets more done on a full device.
 template <class T, class Body>
-void with_column_shape(int n, Body body) {
+void with_column_shape(int n, int batch, const DeviceFacts& device, Body body) {
   const auto first_of = [&](auto... shapes) {
     (void)((n <= shapes.kMaxOrder && (body(shapes), true)) || ...);
   };
   if constexpr (std::is_same_v<T, float>) {
+    constexpr ColumnShape<T, 128, 2, 256, 2> kDoubled;
+    if (n > 24 && batch <= device.multiprocessors) return first_of(kDoubled);
     first_of(ColumnShape<T, 16, 1, 128, 8>{}, ColumnShape<T, 32, 1, 128, 6>{},
              ColumnShape<T, 40, 1, 160, 4>{}, ColumnShape<T, 64, 1, 128, 4>{},
-             ColumnShape<T, 104, 1, 128, 3>{});
+             ColumnShape<T, 104, 1, 128, 3>{}, kDoubled);
   } else if constexpr (std::is_same_v<T, Complex<double>>) {
-    first_of(ColumnShape<T, 16, 1, 128, 4>{}, ColumnShape<T, 32, 2, 256, 2>{},
+    first_of(ColumnShape<T, 16, 1, 128, 4>{}, ColumnShape<T, 32, 1, 128, 2>{},
              ColumnShape<T, 64, 2, 128, 2>{});
   } else {
-    first_of(ColumnShape<T, 32, 1, 128, 4>{}, ColumnShape<T, 64, 2, 256, 2>{});
+    first_of(ColumnShape<T, 32, 1, 128, 4>{}, ColumnShape<T, 64, 1, 128, 2>{});
   }
 }
 
