@@ -34,7 +34,6 @@ class StageWorker {
   using Registers = RegisterTriangle<T, kGroups>;
   static constexpr int kColumnStep = 2;
   static constexpr int kEntryGroups = kStageThreads / kGroupOrder;
-  static constexpr int kFirstRecorder = Shared::kWarps - kGroupOrder / kWarpSize;
 
  public:
   __device__ __forceinline__ StageWorker(const StageJob<T>& job, const Seat& seat, Shared& shared)
@@ -72,13 +71,14 @@ class StageWorker {
       groups = head.group() + 1;
       finishes = 2 * warp < groups;
       __syncthreads();
-      team_.gather(head, finishes);
+      team_.post(head);
+      if (head.index + 1 < job_.stage.from) record(head.index + 1, reflectors);
+      team_.gather(groups, finishes);
       if (finishes) finish(head);
-      if (warp >= kFirstRecorder && head.index + 1 < job_.stage.from) record(head.index + 1, reflectors);
     }
     catch_up(std::integral_constant<int, Registers::kOrder>{});
     __syncthreads();
-    if (warp >= kFirstRecorder && job_.stage.from > 0) record(job_.stage.to, reflectors);
+    if (job_.stage.from > 0) record(job_.stage.to, reflectors);
     if (job_.stage.to > 0) store();
   }
 
@@ -195,28 +195,25 @@ class StageWorker {
     team_.release();
   }
 
-  /// Writes the results of the step before, whose x is now u. Two warps that nothing waits for do it.
+  /// Writes the results of the step before, whose x is now u.
   __device__ __forceinline__ void record(int head, T* reflectors) const {
-    if (!on_diagonal()) return;
-    const Quad<T> outcome = shared_.outcome(head);
-    const int thread = threadIdx.x % kGroupOrder, seat = thread % kThreadSide;
-    if (thread == 0 && team_.row() == 0) {
+    const Quad<T>& outcome = shared_.outcome(head);
+    T* const column = reflectors + (int64_t{job_.reduced.reflectors.ld} * head + my_index_);
+    const int left = job_.vectors ? head - my_index_ : 0;
+    const auto write = [&](int groups) {
+      column[kQuad * pitch() * groups] =
+          outcome.at[0] * shared_.vectors_at(my_entry_ + Shared::kGroupLength * groups).u;
+    };
+    if (left > 0) write(0);
+    if (kTiles && head > kQuad * pitch() * kEntryGroups) {
+#pragma unroll 1
+      for (int g = kEntryGroups; kQuad * pitch() * g < left; g += kEntryGroups) write(g);
+    }
+    if (threadIdx.x == kStageThreads - 1 && team_.row() + team_.column() == 0) {
       const int64_t at = int64_t{job_.n} * matrix_ + head;
       job_.reduced.taus[at] = outcome.at[1];
       job_.reduced.diagonal[at] = real_part(outcome.at[2]);
       job_.reduced.off_diagonal[at] = real_part(outcome.at[3]);
-    }
-    if (!job_.vectors) return;
-    T* const column = reflectors + int64_t{job_.reduced.reflectors.ld} * head;
-#pragma unroll 1
-    for (int g = thread / kThreadSide;; g += kGroupOrder / kThreadSide) {
-      const int first = index_of(kQuad * g, team_.row(), seat);
-      if (first >= head) break;
-      const Quad<T> x = shared_.u(g, Shared::kRows, seat);
-#pragma unroll
-      for (int e = 0; e < kQuad; ++e) {
-        if (first + pitch() * e < head) column[first + pitch() * e] = outcome.at[0] * x.at[e];
-      }
     }
   }
 
@@ -250,7 +247,8 @@ class StageWorker {
   MemoryTiles<T, kGroups> tiles_;
   int matrix_;
   T* my_sum_;
-  // For the sums over the vectors, the threads of the blocks on the diagonal have an index each.
+  // For the sums over the vectors and for the reflectors, the threads of the blocks on the diagonal have an
+  // index each.
   const T* my_entry_;
   int my_index_;
 };

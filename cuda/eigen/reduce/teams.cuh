@@ -2,7 +2,7 @@
 //
 // Each quad of the vectors has one block that *finishes* it: that block gathers its parts, takes the step,
 // and hands the new x and w to whoever needs them. Within a block, thread t works on group t / 16. A team has
-//   gather(head, finishes)    which all threads call after the barrier that follows the product,
+//   post(head), then gather(groups, finishes), which all threads call after the product's barrier,
 //   sums(head), product(g), head_column(g) and spread(g, x, w), for the warps that finish,
 //   release()                 which those warps call when they are done, and
 //   await(groups, finishes)   which all threads call before they read the new vectors; before the first step,
@@ -39,7 +39,8 @@ class LoneTeam {
   static __device__ constexpr bool has_seat() { return true; }
 
   __device__ void open() { __syncthreads(); }
-  __device__ void gather(const Head& /*head*/, bool /*finishes*/) const {}
+  __device__ void post(const Head& /*head*/) const {}
+  __device__ void gather(int /*groups*/, bool /*finishes*/) const {}
 
   [[nodiscard]] __device__ __forceinline__ StaleSums<T> sums(const Head& head) const {
     return stale_sums(shared_.sums(), shared_.head_product(head), shared_.head_entries(head));
@@ -116,7 +117,7 @@ class SquareTeam {
   __device__ void open() { link_.open(); }
 
   /// Each kind of message has two warps.
-  __device__ __forceinline__ void gather(const Head& head, bool finishes) const {
+  __device__ __forceinline__ void post(const Head& head) const {
     const int groups = head.group() + 1, turn = link_.parity() * job_.layout.inbox_quads;
     const bool holds_head = column_ == head.block();
     if (role() == kSendsScalars) {
@@ -138,6 +139,9 @@ class SquareTeam {
         part += kGroupsAtOnce * StageLayout::group_quads(2);
       }
     }
+  }
+
+  __device__ __forceinline__ void gather(int groups, bool finishes) const {
     const int count = blocks() + 1 + side() + groups * (2 * side() + 1) * length();
     link_.expect(count, groups * Shared::kSlotQuads);
     link_.receive(
