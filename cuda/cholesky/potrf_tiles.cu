@@ -65,6 +65,10 @@ __global__ void __launch_bounds__(kTileEdge) prepare_tiles_kernel(TileJob<T> job
       row < job.order ? row_scale(real_part(job.a[m][(int64_t{job.a.ld} + 1) * entry])) : 1;
 }
 
+// These two jobs stall their warps, so they go to others than warp 0, which feeds the product.
+constexpr int kTicketThread = kWarpSize;
+constexpr int kPublisher = 2 * kWarpSize;
+
 struct Control {
   PhaseBarrier landed[kTileStrips];
   int tickets[2];  ///< Used in turn, since a fast warp may write the next before a slow one has read this
@@ -77,8 +81,6 @@ class TileWorker {
   static constexpr int kPanelBytes = kTilePanelElements * sizeof(R);
   static constexpr bool kPanelsApart = Product::kStageBytes > kPortableSharedBytes;
   static constexpr int kControlOffset = Product::kSharedBytes + (kPanelsApart ? kPanelBytes : 0);
-  static constexpr int kTicketThread = kWarpSize;   // These two jobs stall their warps, so they go to others
-  static constexpr int kPublisher = 2 * kWarpSize;  // than warp 0, which feeds the product.
   static_assert(kPanelBytes <= Product::kStageBytes);
 
  public:

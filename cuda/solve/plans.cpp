@@ -14,11 +14,16 @@ std::vector<TuningRow> tuning_rows() {
   for (const Scalar type : {Scalar::real32, Scalar::real64, Scalar::complex64, Scalar::complex128}) {
     rows.insert(rows.end(), {
                                 {type, 8, kAny, "lanes"},
-                                {type, 32, kAny, "lanes", 8},
+                                {type, 16, kAny, "lanes", 16},
+                                {type, 32, kAny, "lanes", 4},
+                                {type, 32, kAny, "patches"},
+                                {type, 256, kAny, "strips", 8},
                                 {type, 384, kAny, "strips", 4},
-                                {type, kAny, 132, "strips_relay", 4},
-                                {type, kAny, kAny, "strips", 4},
-                                {type, 192, kAny, "patches"},
+                                {type, kAny, 4, "strips_relay", 16},
+                                {type, kAny, 16, "strips_relay", 4},
+                                {type, 1024, kAny, "strips", 4},
+                                {type, kAny, kAny, "strips_relay", 4},
+                                {type, 256, kAny, "patches"},
                                 {type, kAny, 1056, "patches_relay"},
                                 {type, kAny, kAny, "patches"},
                             });
