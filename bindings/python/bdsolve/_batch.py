@@ -10,7 +10,7 @@ import functools
 import math
 import sys
 from collections.abc import Callable
-from typing import Any, ParamSpec, Protocol, TypeVar
+from typing import Any, NoReturn, ParamSpec, Protocol, TypeVar
 
 import numpy as np
 
@@ -30,7 +30,7 @@ Diagnosis = Callable[[int], tuple[str, "int | None"]]
 
 _INT_MAX = 2**31 - 1
 # Up to this many matrices, fetching every info is quicker than reducing them on the device first.
-_FETCH_LIMIT = 16384
+FETCH_LIMIT = 16384
 
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
@@ -54,6 +54,18 @@ def untraced(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, 
 
 def fill_mode(upper: bool) -> int:
     return 0 if upper else 1
+
+
+def raise_first_failure(
+    function: str, shape: tuple[int, ...], info: bytearray, diagnose: Diagnosis
+) -> NoReturn:
+    codes = np.frombuffer(info, np.int32)
+    failed = np.flatnonzero(codes)
+    index = tuple(int(i) for i in np.unravel_index(failed[0], shape))
+    fault, pivot = diagnose(int(codes[failed[0]]))
+    subject = f"matrix {list(index)}" if index else "the matrix"
+    others = f" ({len(failed)} of {len(codes)} matrices failed)" if len(failed) > 1 else ""
+    raise LinAlgError(f"{function}: {subject} {fault}{others}", index, pivot)
 
 
 class Batch:
@@ -177,16 +189,9 @@ class Batch:
     def _check(self, info: Any, address: int, diagnose: Diagnosis) -> None:
         """Waits for the stream, and raises for the first matrix that failed."""
         count = self.count
-        if count > _FETCH_LIMIT and not self.kind.any(info):
+        if count > FETCH_LIMIT and not self.kind.any(info):
             return
         fetched = bytearray(4 * count)
         self.handle.fetch(fetched, address)
-        if fetched == bytes(len(fetched)):
-            return
-        codes = np.frombuffer(fetched, np.int32)
-        failed = np.flatnonzero(codes)
-        index = tuple(int(i) for i in np.unravel_index(failed[0], self.shape))
-        fault, pivot = diagnose(int(codes[failed[0]]))
-        subject = f"matrix {list(index)}" if index else "the matrix"
-        others = f" ({len(failed)} of {count} matrices failed)" if len(failed) > 1 else ""
-        raise LinAlgError(f"{self.function}: {subject} {fault}{others}", index, pivot)
+        if fetched != bytes(len(fetched)):
+            raise_first_failure(self.function, self.shape, fetched, diagnose)

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, overload
 
 from numpy.typing import ArrayLike, NDArray
 
-from ._batch import Array, Batch, fill_mode, untraced
+from ._batch import Array, Batch, Diagnosis, fill_mode, untraced
+from ._repeat import repeat_for
 
 
 class CholeskyResult(NamedTuple):
@@ -25,10 +26,15 @@ def not_definite(pivot: int) -> tuple[str, int]:
     return f"is not positive definite: pivot {pivot} is not positive and finite", pivot
 
 
-def _factor(batch: Batch, upper: bool, overwrite: bool, check: bool) -> tuple[Any, Any]:
-    factor, sizes = batch.writable_triangle(upper, overwrite), (fill_mode(upper), batch.n)
-    operand = batch.matrices(factor, batch.n)
-    return factor, batch.run_with_info("potrf", sizes, *operand, diagnose=not_definite if check else None)
+def _factor(
+    function: str, a: Any, upper: bool, overwrite: bool, fast: bool, diagnose: Diagnosis | None
+) -> tuple[Any, Any]:
+    uplo = fill_mode(upper)
+    if not overwrite and (repeat := repeat_for(function, a, "potrf", (uplo,))):
+        return repeat.factor(a, upper, fast, diagnose)
+    batch = Batch(function, a, fast)
+    factor, n = batch.writable_triangle(upper, overwrite), batch.n
+    return factor, batch.run_with_info("potrf", (uplo, n), *batch.matrices(factor, n), diagnose=diagnose)
 
 
 @overload
@@ -46,7 +52,7 @@ def cholesky(a: Any, *, upper: bool = False, overwrite_a: bool = False, fast: bo
 
     Raises `LinAlgError` if a matrix is not positive definite, and so waits for the GPU. See `cholesky_ex`.
     """
-    return _factor(Batch("cholesky", a, fast), upper, overwrite_a, True)[0]
+    return _factor("cholesky", a, upper, overwrite_a, fast, not_definite)[0]
 
 
 @untraced
@@ -57,7 +63,7 @@ def cholesky_ex(
 
     `info` has the batch's shape: 0, or the first bad pivot, from 1. The block of L before it is valid.
     """
-    return CholeskyResult(*_factor(Batch("cholesky_ex", a, fast), upper, overwrite_a, False))
+    return CholeskyResult(*_factor("cholesky_ex", a, upper, overwrite_a, fast, None))
 
 
 @untraced

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ._batch import Array, Batch, fill_mode, untraced
 from ._cholesky import not_definite
+from ._repeat import repeat_for
 
 
 class EighResult(NamedTuple):
@@ -17,9 +18,9 @@ class EighResult(NamedTuple):
     eigenvectors: Any
 
 
-def _triangle(batch: Batch, uplo: object) -> int:
+def _triangle(function: str, uplo: object) -> int:
     if uplo not in ("L", "U", "l", "u"):
-        raise ValueError(f"{batch.function}: UPLO must be 'L' or 'U', got {uplo!r}")
+        raise ValueError(f"{function}: UPLO must be 'L' or 'U', got {uplo!r}")
     return fill_mode(uplo in ("U", "u"))
 
 
@@ -27,12 +28,21 @@ def _not_finite(_info: int) -> tuple[str, None]:
     return "holds NaN or Inf", None
 
 
-def _standard(batch: Batch, vectors: bool, uplo: str, overwrite: bool, check: bool) -> tuple[Any, Any]:
-    n, sizes = batch.n, (vectors, _triangle(batch, uplo), batch.n)
-    rows, values = batch.writable(batch.a, overwrite), batch.new_real(n)
+def _columns(batch: Batch, rows: Any) -> Any:
+    return batch.conjugated(rows).swapaxes(-1, -2)
+
+
+def _standard(
+    function: str, a: Any, vectors: bool, uplo: str, overwrite: bool, check: bool, fast: bool
+) -> tuple[Any, Any]:
+    modes, diagnose = (vectors, _triangle(function, uplo)), _not_finite if check else None
+    if not overwrite and (repeat := repeat_for(function, a, "syevd", modes)):
+        return repeat.diagonalise(a, vectors, fast, diagnose)
+    batch = Batch(function, a, fast)
+    n, rows, values = batch.n, batch.writable(batch.a, overwrite), batch.new_real(batch.n)
     operands = (*batch.matrices(rows, n), batch.kind.address(values), n, None, 0)
-    batch.run_with_info("syevd", sizes, *operands, diagnose=_not_finite if check else None)
-    return values, rows
+    batch.run_with_info("syevd", (*modes, n), *operands, diagnose=diagnose)
+    return values, _columns(batch, rows) if vectors else None
 
 
 def _generalized(
@@ -52,12 +62,12 @@ def _generalized(
         fault, pivot = not_definite(info - n)
         return f"of b {fault}", pivot
 
-    sizes = (itype, vectors, _triangle(batch, uplo), n)
+    sizes = (itype, vectors, _triangle(batch.function, uplo), n)
     factor = batch.writable(batch.broadcast(b), False)
     rows, values = batch.writable(batch.expanded(batch.a), overwrite), batch.new_real(n)
     operands = (*batch.matrices(rows, n), *batch.matrices(factor, n), batch.kind.address(values), n)
     batch.run_with_info("sygvd", sizes, *operands, diagnose=diagnose if check else None)
-    return values, rows
+    return values, _columns(batch, rows) if vectors else None
 
 
 @untraced
@@ -78,9 +88,9 @@ def eigh(
     `overwrite_a` and `fast` are as in `cholesky`. Raises `LinAlgError` if a triangle holds NaN or Inf or `b`
     is not definite, and so waits for the GPU. With `check=False` it does neither, and those values are NaN.
     """
-    batch, options = Batch("eigh", a, fast), (True, UPLO, overwrite_a, check)
-    values, rows = _standard(batch, *options) if b is None else _generalized(batch, b, type, *options)
-    return EighResult(values, batch.conjugated(rows).swapaxes(-1, -2))
+    if b is None:
+        return EighResult(*_standard("eigh", a, True, UPLO, overwrite_a, check, fast))
+    return EighResult(*_generalized(Batch("eigh", a, fast), b, type, True, UPLO, overwrite_a, check))
 
 
 @overload
@@ -117,8 +127,9 @@ def eigvalsh(
     fast: bool = False,
 ) -> Any:
     """The eigenvalues of `eigh` alone."""
-    batch, options = Batch("eigvalsh", a, fast), (False, UPLO, overwrite_a, check)
-    return (_standard(batch, *options) if b is None else _generalized(batch, b, type, *options))[0]
+    if b is None:
+        return _standard("eigvalsh", a, False, UPLO, overwrite_a, check, fast)[0]
+    return _generalized(Batch("eigvalsh", a, fast), b, type, False, UPLO, overwrite_a, check)[0]
 
 
 @overload
@@ -162,7 +173,7 @@ def powerh(
     A positive `floor` keeps a fractional or negative power finite. The other options are those of `eigh`.
     """
     batch = Batch("powerh", a, fast)
-    sizes = (_triangle(batch, UPLO), batch.n)
+    sizes = (_triangle(batch.function, UPLO), batch.n)
     result = batch.writable(batch.a, overwrite_a)
     operands = (*batch.matrices(result, batch.n), shift, floor, power)
     batch.run_with_info("sypow", sizes, *operands, diagnose=_not_finite if check else None)

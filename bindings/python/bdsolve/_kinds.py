@@ -144,7 +144,7 @@ class _CuPy(Kind):
     any = _on_its_device(Kind.any)
 
 
-class _Torch(Kind):
+class Torch(Kind):
     name = "PyTorch"
 
     def __init__(self, module: Any) -> None:
@@ -155,19 +155,25 @@ class _Torch(Kind):
             lambda device: module.cuda.current_stream(device).cuda_stream
         )
 
+    def is_tracked(self, x: Any) -> bool:
+        """Whether either mode of autograd may be following `x`."""
+        return bool(x.requires_grad or getattr(self._forward_ad, "_current_level", 0) >= 0)
+
     def adopt(self, x: Any) -> Any:
-        tracked = x.requires_grad
-        if tracked and self.module.is_grad_enabled():
+        if x.requires_grad and self.module.is_grad_enabled():
             raise TypeError("the tensor requires grad: use bdsolve.torch, or detach it")
         if x.layout is not self.module.strided or not (x.is_cuda or x.is_cpu):
             raise TypeError(f"tensors must be strided and on cpu or cuda, not {x.layout} on {x.device}")
-        return x.detach() if tracked or getattr(self._forward_ad, "_current_level", 0) >= 0 else x
+        return x.detach() if self.is_tracked(x) else x
 
     def device(self, x: Any) -> int:
         return x.get_device() if x.is_cuda else HOST
 
     def stream(self, device: int) -> int:
         return 0 if device == HOST else int(self._current_stream(device))
+
+    def stream_finder(self, device: int) -> Callable[[], int]:
+        return int if device == HOST else functools.partial(self._current_stream, device)
 
     def address(self, x: Any) -> int:
         return int(x.data_ptr())
@@ -253,7 +259,7 @@ class _Jax(Kind):
 _NUMPY = Kind(np)
 # The module that defines the array type, the type, the module with its functions, and the kind.
 _FRAMEWORKS = (
-    ("torch", "Tensor", "torch", _Torch),
+    ("torch", "Tensor", "torch", Torch),
     ("cupy", "ndarray", "cupy", _CuPy),
     ("jax", "Array", "jax.numpy", _Jax),
 )

@@ -92,6 +92,11 @@ def routine(name: str, dtype: str) -> tuple[Any, Any]:
     )
 
 
+def unchecked(function: Any) -> Any:
+    """The same C function without a prototype: quicker, but all except `int` arguments must be ctypes'."""
+    return _library[function.__name__]
+
+
 @contextlib.contextmanager
 def _current_device(device: int) -> Iterator[None]:
     """Makes a GPU current through the driver, since not every framework has a way to."""

@@ -1,5 +1,7 @@
 """What is particular to each framework: streams, graphs, tracing and lazy views."""
 
+import weakref
+
 import numpy as np
 import pytest
 
@@ -121,3 +123,31 @@ def test_jax_integers_without_doubles(xp):
     xp.jax.config.update("jax_enable_x64", False)
     factor = xp.get(bdsolve.cholesky(xp.put(np.int32([[4]]))))
     assert factor.dtype == np.float32 and factor == [[2]]
+
+
+@only("torch_cpu", "torch_gpu")
+def test_torch_repeated_calls_share_nothing(xp, dtype, definite):
+    """The second call on a shape takes a shorter way than one that may overwrite its input."""
+    first, second = (xp.put(definite((3,), 70, dtype)) for _ in range(2))
+    spoilt = second.clone()
+    spoilt[1, 4, 4] = float("nan")
+    for function in bdsolve.cholesky, bdsolve.cholesky_ex, bdsolve.eigh, bdsolve.eigvalsh:
+        results = [function(first), function(second)]
+        if function is bdsolve.cholesky_ex:
+            assert function(spoilt).info.tolist() == [0, 5, 0]
+        else:
+            with pytest.raises(bdsolve.LinAlgError, match=rf"{function.__name__}: matrix \[1\]"):
+                function(spoilt)
+        results.append(function(first))
+        for given, result in zip((first, second, first), results, strict=True):
+            expected = function(given.clone(), overwrite_a=True)
+            xp.torch.testing.assert_close(result, expected, rtol=0, atol=0)
+
+
+@only("torch_cpu", "torch_gpu")
+def test_torch_input_is_not_kept_alive(xp):
+    a = xp.put([[4.0]] * np.ones((7, 1, 1)))
+    bdsolve.cholesky(a), bdsolve.eigh(a)
+    alive = weakref.ref(a)
+    del a
+    assert alive() is None

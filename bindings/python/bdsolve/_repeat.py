@@ -1,0 +1,101 @@
+"""A short way for `cholesky` and `eigh` of PyTorch tensors, whose kernels can be quicker than the Python.
+
+`Batch` checks the first call with each shape, type and device. What it worked out is kept with the C call's
+arguments, so that the next such call only allocates its results and sets their addresses.
+"""
+
+from __future__ import annotations
+
+import threading
+from ctypes import c_int64, c_size_t, c_void_p
+from functools import cached_property, partial
+from typing import Any
+
+from ._batch import FETCH_LIMIT, Batch, Diagnosis, raise_first_failure
+from ._kinds import Torch, kind_of
+from ._library import REAL_TYPES, routine, unchecked
+
+_MOST_KEPT = 64
+
+
+class Repeat:
+    """potrf or syevd on one shape. It holds no array of the caller's."""
+
+    def __init__(self, batch: Batch, kind: Torch, name: str, modes: tuple[int, ...]) -> None:
+        torch, n, sizes = kind.module, batch.n, (*modes, batch.n)
+        function, query = routine(name, batch.dtype)
+        self._name, self._handle, self._shape = batch.function, batch.handle, batch.shape
+        self._stream = kind.stream_finder(batch.device)
+        self._workspace_bytes = batch.handle.workspace_bytes(query, sizes, batch.count)
+        self._matrices, self._values, self._info = c_void_p(), c_void_p(), c_void_p()
+        values = (self._values, c_int64(n), None, c_size_t()) if name == "syevd" else ()
+        operands = (self._matrices, n, c_int64(n * n), *values, self._info)
+        self._call = partial(
+            unchecked(function), c_void_p(batch.handle.pointer), *sizes, *operands, batch.count
+        )
+        self._dense, self._complex = torch.contiguous_format, batch.a.is_complex()
+        new = partial(torch.empty, device=batch.a.device)
+        self._new_values = partial(new, size=(*batch.shape, n), dtype=getattr(torch, REAL_TYPES[batch.dtype]))
+        self._new_info = partial(new, size=batch.shape, dtype=torch.int32)
+        self._new_bytes = partial(new, dtype=torch.uint8)
+        self._fetched, self._zeros = bytearray(4 * batch.count), bytes(4 * batch.count)
+
+    @cached_property
+    def _shared_info(self) -> Any:
+        """For the calls that are checked: each has ended when it returns, and is never part of a graph."""
+        return self._new_info()
+
+    def factor(self, a: Any, upper: bool, fast: bool, diagnose: Diagnosis | None) -> tuple[Any, Any]:
+        factor = (a.triu() if upper else a.tril()).contiguous()
+        return factor, self._run(factor, fast, diagnose)
+
+    def diagonalise(self, a: Any, vectors: bool, fast: bool, diagnose: Diagnosis | None) -> tuple[Any, Any]:
+        rows, values = a.clone(memory_format=self._dense), self._new_values()
+        self._values.value = values.data_ptr()
+        self._run(rows, fast, diagnose)
+        if vectors and self._complex:
+            rows.conj_physical_()
+        return values, rows.mT if vectors else None
+
+    def _run(self, matrices: Any, fast: bool, diagnose: Diagnosis | None) -> Any:
+        handle = self._handle
+        handle.configure(self._stream(), fast)
+        if self._workspace_bytes:
+            workspace = self._new_bytes(self._workspace_bytes)
+            handle.lend(workspace.data_ptr(), self._workspace_bytes)
+        info = self._shared_info if diagnose else self._new_info()
+        self._info.value = address = info.data_ptr()
+        self._matrices.value = matrices.data_ptr()
+        if status := self._call():
+            handle.check(status)
+        if diagnose:
+            handle.fetch(self._fetched, address)
+            if self._fetched != self._zeros:
+                raise_first_failure(self._name, self._shape, self._fetched, diagnose)
+        return None if diagnose else info
+
+
+class _Kept(threading.local):
+    def __init__(self) -> None:
+        self.repeats: dict[tuple[Any, ...], Repeat | None] = {}
+
+
+_kept = _Kept()
+
+
+def repeat_for(function: str, a: Any, name: str, modes: tuple[int, ...]) -> Repeat | None:
+    """None if the call must take the general way."""
+    kind = kind_of(a)
+    if not isinstance(kind, Torch) or kind.is_tracked(a):
+        return None
+    repeats, key = _kept.repeats, (function, modes, a.shape, a.dtype, a.device, a.layout)
+    try:
+        return repeats[key]
+    except KeyError:
+        pass
+    batch = Batch(function, a)
+    plain = batch.dtype == kind.dtype(a) and batch.n > 0 and 0 < batch.count <= FETCH_LIMIT
+    if len(repeats) >= _MOST_KEPT:
+        repeats.clear()
+    repeats[key] = Repeat(batch, kind, name, modes) if plain else None
+    return repeats[key]
