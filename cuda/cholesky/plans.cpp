@@ -24,14 +24,10 @@ bool fits_shared_memory(const Shape& shape, const DeviceFacts& device) {
 
 bool fits_anything(const Shape& /*shape*/, const DeviceFacts& /*device*/) { return true; }
 
-constexpr Scalar S = Scalar::real32;
-constexpr Scalar D = Scalar::real64;
-constexpr Scalar C = Scalar::complex64;
-constexpr Scalar Z = Scalar::complex128;
-
 }  // namespace
 
 const PlanTable& potrf_plans() {
+  using namespace type_letters;
   // clang-format off
   static const PlanTable table{
       "potrf",
@@ -46,34 +42,10 @@ const PlanTable& potrf_plans() {
           {"tiles2", kPotrfTiles, 2, fits_anything},
       },
       {
-          {S, 8, kAny, "thread"},
-          {S, 32, kAny, "lanes"},
-          {S, 48, 528, "strips"},
-          {S, 48, kAny, "lanes"},
-          {S, 128, kAny, "strips"},
-          {S, 256, 132, "tiles1"},
-          {S, 208, kAny, "block8"},
-          {S, 6144, kAny, "tiles1"},
+#include "cholesky/tuning.inc"
           {S, kAny, kAny, "tiles2"},
-          {D, 8, kAny, "thread"},
-          {D, 32, kAny, "lanes"},
-          {D, 64, 2112, "strips"},
-          {D, 128, 264, "strips"},
-          {D, 104, kAny, "block2"},
-          {D, 128, kAny, "block4"},
-          {D, 232, 66, "tiles1"},
-          {D, 232, kAny, "block8"},
-          {D, 6144, kAny, "tiles1"},
           {D, kAny, kAny, "tiles2"},
-          {C, 8, kAny, "thread"},
-          {C, 32, kAny, "lanes"},
-          {C, 64, kAny, "strips"},
-          {C, 3072, kAny, "tiles1"},
           {C, kAny, kAny, "tiles2"},
-          {Z, 6, kAny, "thread"},
-          {Z, 16, kAny, "lanes"},
-          {Z, 64, kAny, "strips"},
-          {Z, 3072, kAny, "tiles1"},
           {Z, kAny, kAny, "tiles2"},
       }};
   // clang-format on

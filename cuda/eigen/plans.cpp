@@ -13,35 +13,24 @@ constexpr int kPipelineMaxOrder = 4096;
 }  // namespace
 
 const PlanTable& syevd_plans() {
-  static const PlanTable table{"syevd",
-                               {
-                                   {"thread", kSyevdThread, 0, small::fits_thread},
-                                   {"columns", kSyevdColumns, 0, small::fits_columns},
-                                   {"pipeline", kSyevdPipeline, 0, can_reduce},
-                                   {"cusolver", kSyevdCusolver, 0, always},
-                               },
-                               {
-                                   {Scalar::real32, 5, kAny, "thread"},
-                                   {Scalar::real32, 10, 8000, "columns"},
-                                   {Scalar::real32, 10, kAny, "thread"},
-                                   {Scalar::real32, 128, kAny, "columns"},
-                                   {Scalar::real32, kPipelineMaxOrder, kAny, "pipeline"},
-                                   {Scalar::real32, kAny, kAny, "cusolver"},
-                                   {Scalar::real64, 5, kAny, "thread"},
-                                   {Scalar::real64, 9, 5000, "columns"},
-                                   {Scalar::real64, 9, kAny, "thread"},
-                                   {Scalar::real64, 64, kAny, "columns"},
-                                   {Scalar::real64, kPipelineMaxOrder, kAny, "pipeline"},
-                                   {Scalar::real64, kAny, kAny, "cusolver"},
-                                   {Scalar::complex64, 4, kAny, "thread"},
-                                   {Scalar::complex64, 64, kAny, "columns"},
-                                   {Scalar::complex64, kPipelineMaxOrder, kAny, "pipeline"},
-                                   {Scalar::complex64, kAny, kAny, "cusolver"},
-                                   {Scalar::complex128, 4, kAny, "thread"},
-                                   {Scalar::complex128, 64, kAny, "columns"},
-                                   {Scalar::complex128, kPipelineMaxOrder, kAny, "pipeline"},
-                                   {Scalar::complex128, kAny, kAny, "cusolver"},
-                               }};
+  using namespace type_letters;
+  // clang-format off
+  static const PlanTable table{
+      "syevd",
+      {
+          {"thread", kSyevdThread, 0, small::fits_thread},
+          {"columns", kSyevdColumns, 0, small::fits_columns},
+          {"pipeline", kSyevdPipeline, 0, can_reduce},
+          {"cusolver", kSyevdCusolver, 0, always},
+      },
+      {
+#include "eigen/tuning.inc"
+          {S, kPipelineMaxOrder, kAny, "pipeline"}, {S, kAny, kAny, "cusolver"},
+          {D, kPipelineMaxOrder, kAny, "pipeline"}, {D, kAny, kAny, "cusolver"},
+          {C, kPipelineMaxOrder, kAny, "pipeline"}, {C, kAny, kAny, "cusolver"},
+          {Z, kPipelineMaxOrder, kAny, "pipeline"}, {Z, kAny, kAny, "cusolver"},
+      }};
+  // clang-format on
   return table;
 }
 

@@ -32,6 +32,14 @@ struct TuningRow {
 
 constexpr int kTunedMultiprocessors = 132;
 
+/// How the tables write the types.
+namespace type_letters {
+constexpr Scalar S = Scalar::real32;
+constexpr Scalar D = Scalar::real64;
+constexpr Scalar C = Scalar::complex64;
+constexpr Scalar Z = Scalar::complex128;
+}  // namespace type_letters
+
 struct PlanTable {
   const char* routine;
   std::vector<Plan> plans;

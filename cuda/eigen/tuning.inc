@@ -1,0 +1,13 @@
+// {type, largest n, largest batch, plan}; see TuningRow. ./dev tune writes this file.
+{S, 5, kAny, "thread"},
+{S, 10, 8000, "columns"},
+{S, 10, kAny, "thread"},
+{S, 128, kAny, "columns"},
+{D, 5, kAny, "thread"},
+{D, 9, 5000, "columns"},
+{D, 9, kAny, "thread"},
+{D, 64, kAny, "columns"},
+{C, 4, kAny, "thread"},
+{C, 64, kAny, "columns"},
+{Z, 4, kAny, "thread"},
+{Z, 64, kAny, "columns"},
