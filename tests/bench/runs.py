@@ -40,7 +40,9 @@ def measure(bench: Path, path: Path, options: Sequence[str], requests: Iterable[
 def read(path: Path) -> list[Row]:
     with path.open(newline="", encoding="utf-8") as file:
         reader = csv.DictReader(file)
-        if not {"routine", "type", "batch", "n", "plan", "fault", "us"} <= set(reader.fieldnames or ()):
+        if not {"routine", "type", "batch", "n", "plan", "fault", "us", "vendor_us"} <= set(
+            reader.fieldnames or ()
+        ):
             raise RunError(f"{path} is not the benchmark's output")
         rows = list(reader)
     for line, row in enumerate(rows, 2):

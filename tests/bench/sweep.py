@@ -1,0 +1,143 @@
+#!/usr/bin/env python3
+"""Times the library beside cuSOLVER over n = 1 to 4096, and lists the shapes that fall short.
+
+A shape falls short if it is over 5% and 2 us behind cuSOLVER, or if a matrix of it costs over
+1.6 (n / (n - 1))^3 times as much as one of the order before. The exit status is then 1.
+"""
+
+import math
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import plot
+import runs
+
+FILLED = "full"
+BATCHES = ("1", "4", "64", FILLED)
+# Where the kernels' tiles and teams change, and sizes that suit none of them.
+EDGES = (192, 256, 384, 512, 768, 1024, 2048)
+ODD = (150, 333, 777, 1500, 3001, 4096)
+TITLES = {"potrf": "Cholesky", "syevd": "Eigensolver"}
+PRECISIONS = {"s": "single", "d": "double", "c": "complex", "z": "double complex"}
+
+
+class Series(NamedTuple):
+    routine: str
+    kind: str
+    uplo: str
+    batch: str
+
+
+class Point(NamedTuple):
+    batch: int
+    us: float
+    vendor_us: float
+
+
+def orders(table: str, kind: str) -> list[int]:
+    """Every order to 130, then both sides of each boundary of the tuning table."""
+    limits = [int(n) for n in re.findall(rf"^{{{kind.upper()}, (\d+),", table, re.MULTILINE)]
+    pairs = {n + side for n in (*limits, *EDGES) for side in (0, 1) if n < ODD[-1]}
+    return sorted({*range(1, 131), *pairs, *ODD})
+
+
+def batch_size(batch: str, n: int) -> int:
+    """The batch that fills the GPU is the same for an even n and for n + 1, the two sides of an edge."""
+    if batch != FILLED:
+        return int(batch)
+    elements = max(n - n % 2, 8) ** 2
+    return max(2**24 // elements, min(264, 2**26 // elements))
+
+
+def requests(routine: str, kind: str, sizes: Sequence[int], most_elements: int) -> Iterator[list[str]]:
+    for n in sizes:
+        counts = sorted({batch_size(batch, n) for batch in BATCHES})
+        if shapes := [(count, n) for count in counts if count * n * n <= most_elements]:
+            yield runs.request(routine, kind, shapes)
+
+
+def gather(rows: list[runs.Row]) -> dict[Series, dict[int, Point]]:
+    found: dict[Series, dict[int, Point]] = {}
+    for row in rows:
+        n, count = int(row["n"]), int(row["batch"])
+        if not row["vendor_us"]:
+            raise runs.RunError(f"cuSOLVER has no time for {row['routine']} of {count} x {n}")
+        point = Point(count, float(row["us"]), float(row["vendor_us"]))
+        for batch in BATCHES:
+            if batch_size(batch, n) == count:
+                found.setdefault(Series(row["routine"], row["type"], row["uplo"], batch), {})[n] = point
+    return {series: dict(sorted(points.items())) for series, points in sorted(found.items())}
+
+
+def shortfalls(series: Series, points: dict[int, Point]) -> Iterator[str]:
+    for n, point in points.items():
+        name = f"{series.kind}{series.routine} {series.uplo.upper()} {point.batch} x {n}"
+        if point.us > max(1.05 * point.vendor_us, point.vendor_us + 2):
+            yield f"{name}: {point.us:.1f} us, behind cuSOLVER's {point.vendor_us:.1f}"
+        if before := points.get(n - 1):
+            step = (point.us / point.batch) / (before.us / before.batch)
+            limit = 1.6 * (n / (n - 1)) ** 3
+            if step > limit:
+                yield f"{name}: {step:.2f} times n = {n - 1}, over the limit of {limit:.2f}"
+
+
+def summary(found: dict[Series, dict[int, Point]]) -> str:
+    lines = ["| Routine | Points | Least speed-up | Geometric mean | Greatest |", "|---|--:|--:|--:|--:|"]
+    ratios: dict[str, list[tuple[float, int, int]]] = {}
+    for series, points in found.items():
+        some = ratios.setdefault(f"{series.kind.upper()}{series.routine}", [])
+        some += [(point.vendor_us / point.us, point.batch, n) for n, point in points.items()]
+    for name, some in ratios.items():
+        mean = math.exp(sum(math.log(ratio) for ratio, _, _ in some) / len(some))
+        least, most = (f"{ratio:.2f} at {batch:,} x {n}" for ratio, batch, n in (min(some), max(some)))
+        lines.append(f"| {name} | {len(some)} | {least} | {mean:.2f} | {most} |")
+    return "\n".join(lines)
+
+
+def panels(found: dict[Series, dict[int, Point]]) -> dict[str, plot.Curves]:
+    """Of the two triangles, the slower."""
+    drawn: dict[str, plot.Curves] = {}
+    for series in sorted(
+        found, key=lambda s: (list(PRECISIONS).index(s.kind), s.routine, BATCHES.index(s.batch))
+    ):
+        curves = drawn.setdefault(f"{TITLES[series.routine]}, {PRECISIONS[series.kind]}", {})
+        curve = curves.setdefault("full GPU" if series.batch == FILLED else f"batch of {series.batch}", {})
+        for n, point in found[series].items():
+            curve[n] = min(curve.get(n, math.inf), point.vendor_us / point.us)
+    return drawn
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = runs.parser_for(__doc__, "sd")
+    parser.add_argument("--orders", nargs="+", type=int, metavar="N", help="measure only these")
+    parser.add_argument("--elements", type=int, default=2**30, help="leave out batches with more than these")
+    parser.add_argument("--plot", type=Path, help="an SVG file to draw the speed-ups in")
+    options = parser.parse_args(arguments)
+    try:
+        if options.bench:
+            wanted: list[list[str]] = []
+            for kind in options.types:
+                for routine in options.routines:
+                    table = (options.root / runs.TUNING_FILES[routine]).read_text(encoding="utf-8")
+                    wanted += requests(routine, kind, options.orders or orders(table, kind), options.elements)
+            runs.measure(options.bench, options.csv, ["--uplo", "l,u", "--seconds", "0.002"], wanted)
+        rows = runs.read(options.csv)
+        found = gather(rows)
+        if not found:
+            raise runs.RunError(f"{options.csv} has none of the sweep's shapes")
+        if options.plot:
+            caption = f"Speed-up over cuSOLVER's best route against n, on an {rows[0]['device']}"
+            options.plot.write_text(plot.svg(caption, panels(found)), encoding="utf-8")
+    except (runs.RunError, OSError, ValueError) as error:
+        print(f"sweep.py: {error}", file=sys.stderr)
+        return 2
+    short = [line for series, points in found.items() for line in shortfalls(series, points)]
+    print(summary(found), "", *dict.fromkeys(short or ["No shape falls short."]), sep="\n")
+    return 1 if short else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
