@@ -23,6 +23,10 @@ int64_t work_length(const SyevdProblem& problem) {
   return 1 + 6 * n + square + std::max(square, kPanel * (n + kPanel + 1));
 }
 
+/// OpenBLAS's complex gemv reads one stride past its vector, which in heevd on the upper triangle is a column
+/// past the matrix. Such a matrix is solved in a copy that has room for it.
+bool needs_copy(const SyevdProblem& problem) { return is_complex(problem.type) && problem.upper(); }
+
 /// One thread's workspace.
 template <class T>
 struct Scratch {
@@ -31,13 +35,15 @@ struct Scratch {
         liwork(problem.vectors() ? 3 + 5 * problem.n : 1),
         work(arena.take<T>(lwork)),
         rwork(arena.take<Real<T>>(kIsComplex<T> ? lwork : 0)),
-        iwork(arena.take<int>(liwork)) {}
+        iwork(arena.take<int>(liwork)),
+        copy(arena.take<T>(needs_copy(problem) ? checked_product(problem.n, problem.n + size_t{1}) : 0)) {}
 
   int lwork;
   int liwork;
   T* work;
   Real<T>* rwork;
   int* iwork;
+  T* copy;
 };
 
 template <class T, class Visit>
@@ -82,6 +88,32 @@ void sort_ascending(const SyevdProblem& problem, T* a, Real<T>* w) {
   }
 }
 
+/// Returns LAPACK's info.
+template <class T>
+int call_lapack(const SyevdProblem& problem, T* a, int ld, Real<T>* w, const Scratch<T>& scratch) {
+  int info = 0;
+  const auto call = [&](auto... real_work) {
+    Lapack<T>::syevd(problem.vectors() ? "V" : "N", uplo_letter(problem.upper()), &problem.n, a, &ld, w,
+                     scratch.work, &scratch.lwork, real_work..., scratch.iwork, &scratch.liwork, &info, 1, 1);
+  };
+  if constexpr (kIsComplex<T>) {
+    call(scratch.rwork, &scratch.lwork);
+  } else {
+    call();
+  }
+  return info;
+}
+
+template <class T>
+int call_lapack_on_copy(const SyevdProblem& problem, T* a, Real<T>* w, const Scratch<T>& scratch) {
+  const int64_t n = problem.n;
+  for (int64_t j = 0; j < n; ++j) std::copy_n(a + j * problem.a.ld, j + 1, scratch.copy + j * n);
+  const int info = call_lapack(problem, scratch.copy, problem.n, w, scratch);
+  for (int64_t j = 0; problem.vectors() && j < n; ++j)
+    std::copy_n(scratch.copy + j * n, n, a + j * problem.a.ld);
+  return info;
+}
+
 /// Returns whether there is a result.
 template <class T>
 bool diagonalise(const SyevdProblem& problem, T* a, Real<T>* w, const Scratch<T>& scratch) {
@@ -91,17 +123,8 @@ bool diagonalise(const SyevdProblem& problem, T* a, Real<T>* w, const Scratch<T>
   const int exponent = largest > 0 ? std::ilogb(largest) : 0;
   scale_triangle(problem, a, -exponent);
 
-  int info = 0;
-  const auto call = [&](auto... real_work) {
-    Lapack<T>::syevd(problem.vectors() ? "V" : "N", uplo_letter(problem.upper()), &problem.n, a,
-                     &problem.a.ld, w, scratch.work, &scratch.lwork, real_work..., scratch.iwork,
-                     &scratch.liwork, &info, 1, 1);
-  };
-  if constexpr (kIsComplex<T>) {
-    call(scratch.rwork, &scratch.lwork);
-  } else {
-    call();
-  }
+  const int info = needs_copy(problem) ? call_lapack_on_copy(problem, a, w, scratch)
+                                       : call_lapack(problem, a, problem.a.ld, w, scratch);
   if (info != 0 || !std::all_of(w, w + problem.n, [](Real<T> x) { return std::isfinite(x); })) return false;
 
   sort_ascending(problem, a, w);
