@@ -10,7 +10,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
 #include <limits>
 
 namespace bd::host {
@@ -85,18 +84,24 @@ class Group {
   }
 
  private:
-  using Vector [[gnu::vector_size(kBytes)]] = R;
+  using Vector [[gnu::vector_size(kBytes), gnu::may_alias]] = R;
+  using Run [[gnu::vector_size(kRun * sizeof(R)), gnu::aligned(sizeof(R)), gnu::may_alias]] = R;
+
+  // memcpy would move these in halves, and a load that spans two recent stores waits for both to retire.
+  static Vector& as_vector(R* lanes) { return *reinterpret_cast<Vector*>(lanes); }
+  [[gnu::always_inline]] static void copy_run(R* to, const R* from) {
+    *reinterpret_cast<Run*>(to) = *reinterpret_cast<const Run*>(from);
+  }
 
   [[gnu::always_inline]] void load(int lane, const R* matrix) {
     for (int r = 0, runs = moves_.run_count; r < runs; ++r)
-      std::memcpy(&staged_[r][kRun * lane], matrix + moves_.runs[r].offset, kRun * sizeof(R));
+      copy_run(&staged_[r][kRun * lane], matrix + moves_.runs[r].offset);
     for (int s = 0; s < moves_.single_count; ++s) staged_singles_[s][lane] = matrix[moves_.singles[s].offset];
   }
 
   [[gnu::always_inline]] void store(int lane, R* matrix) const {
-    for (int r = 0, runs = moves_.run_count; r < runs; ++r) {
-      std::memcpy(matrix + moves_.runs[r].offset, &staged_[r][kRun * lane], kRun * sizeof(R));
-    }
+    for (int r = 0, runs = moves_.run_count; r < runs; ++r)
+      copy_run(matrix + moves_.runs[r].offset, &staged_[r][kRun * lane]);
     for (int s = 0; s < moves_.single_count; ++s) matrix[moves_.singles[s].offset] = staged_singles_[s][lane];
   }
 
@@ -109,16 +114,16 @@ class Group {
 #pragma GCC unroll 4
         for (int k = 0; k < kRun; ++k) turned[k][lane] = staged_[r][kRun * lane + k];
       }
-      for (int k = 0; k < kRun; ++k) std::memcpy(&l_[moves_.runs[r].places[k]], turned[k], kBytes);
+      for (int k = 0; k < kRun; ++k) l_[moves_.runs[r].places[k]] = as_vector(turned[k]);
     }
     for (int s = 0; s < moves_.single_count; ++s)
-      std::memcpy(&l_[moves_.singles[s].places[0]], staged_singles_[s], kBytes);
+      l_[moves_.singles[s].places[0]] = as_vector(staged_singles_[s]);
   }
 
   [[gnu::always_inline]] void separate() {
     for (int r = 0; r < moves_.run_count; ++r) {
       alignas(kBytes) R turned[kRun][kLanes];
-      for (int k = 0; k < kRun; ++k) std::memcpy(turned[k], &l_[moves_.runs[r].places[k]], kBytes);
+      for (int k = 0; k < kRun; ++k) as_vector(turned[k]) = l_[moves_.runs[r].places[k]];
 #pragma omp simd simdlen(kLanes)
       for (int lane = 0; lane < kLanes; ++lane) {
 #pragma GCC unroll 4
@@ -126,7 +131,7 @@ class Group {
       }
     }
     for (int s = 0; s < moves_.single_count; ++s)
-      std::memcpy(staged_singles_[s], &l_[moves_.singles[s].places[0]], kBytes);
+      as_vector(staged_singles_[s]) = l_[moves_.singles[s].places[0]];
   }
 
   /// Subtracts from entry (i, j) the product of rows i and j of the factor so far, and scales it.
@@ -151,7 +156,7 @@ class Group {
   /// because GCC splits a comparison of vectors into scalars before it knows the instruction set.
   [[gnu::always_inline]] void take_roots(Vector& pivots, int j) {
     alignas(kBytes) R roots[kLanes];
-    std::memcpy(roots, &pivots, kBytes);
+    as_vector(roots) = pivots;
 #pragma omp simd simdlen(kLanes)
     for (int lane = 0; lane < kLanes; ++lane) {
       const bool good = (roots[lane] > 0) & (roots[lane] <= std::numeric_limits<R>::max());
@@ -160,7 +165,7 @@ class Group {
     }
 #pragma omp simd simdlen(kLanes)
     for (int lane = 0; lane < kLanes; ++lane) roots[lane] = std::sqrt(roots[lane]);
-    std::memcpy(&pivots, roots, kBytes);
+    pivots = as_vector(roots);
   }
 
   /// Unrolled over the columns, so that each product of rows has a fixed length.
