@@ -1,4 +1,4 @@
-// A factored triangle of up to eight strips of 16 rows, in the form in which other strips use it.
+// A factored triangle of strips of 16 rows, in the form in which other strips use it.
 //
 // Panel p describes columns 16 p to 16 p + 15: the multipliers of its corner (the square on the diagonal),
 // then the squares below the corner as operands of square.cuh.
@@ -24,6 +24,10 @@ constexpr int kMultiplierElements = kReciprocalsOffset + kSquareEdge;
 BD_HOST_DEVICE constexpr int panel_offset(int panel, int strips) {
   return panel * kMultiplierElements + panel * (2 * strips - 1 - panel) * (kSquareElements / 2);
 }
+
+/// Beyond this, a block has too few registers for its strips.
+template <class R>
+constexpr int kMostStrips = sizeof(R) == sizeof(float) ? 12 : kTileStrips;
 
 constexpr int kTilePanelElements = panel_offset(kTileStrips, kTileStrips);
 

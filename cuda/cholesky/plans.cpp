@@ -1,6 +1,7 @@
 #include "cholesky/plans.hpp"
 
 #include "cholesky/block_triangle.hpp"
+#include "cholesky/panels.hpp"
 #include "cholesky/real_form.hpp"
 #include "cholesky/tile_layout.hpp"
 
@@ -15,7 +16,10 @@ bool fits_lanes(const Shape& shape, const DeviceFacts& /*device*/) {
   return shape.n <= lanes_max_order(size_of(shape.type));
 }
 
-bool fits_strips(const Shape& shape, const DeviceFacts& /*device*/) { return real_order(shape) <= kTileEdge; }
+bool fits_strips(const Shape& shape, const DeviceFacts& /*device*/) {
+  const int strips = real_type(shape.type) == Scalar::real32 ? kMostStrips<float> : kMostStrips<double>;
+  return real_order(shape) <= int64_t{strips} * kSquareEdge;
+}
 
 bool fits_shared_memory(const Shape& shape, const DeviceFacts& device) {
   return !is_complex(shape.type) &&

@@ -1,4 +1,4 @@
-// Cholesky in the registers of a block: a warp per 16 rows, up to eight.
+// Cholesky in the registers of a block: a warp per 16 rows.
 //
 // Shared memory holds the panels, then the row scales, which one barrier publishes. strip_factor.cuh has the
 // factorisation and its barriers.
@@ -50,7 +50,7 @@ void potrf_strips(const PotrfProblem& problem, const Queue& queue) {
   with_any_scalar(problem.type, [&](auto zero) {
     using T = decltype(zero);
     const int order = problem.n * kParts<T>, strips = ceil_div(order, kSquareEdge);
-    with_constant<2, kTileStrips / 2>(std::max(2, ceil_div(strips, 2)), [&](auto pairs) {
+    with_constant<2, kMostStrips<Real<T>> / 2>(std::max(2, ceil_div(strips, 2)), [&](auto pairs) {
       constexpr int kStrips = 2 * pairs.value;
       const Grid grid{unsigned(problem.batch), unsigned(strips * kWarpSize),
                       (panel_offset(kStrips, kStrips) + kStrips * kSquareEdge) * sizeof(Real<T>)};

@@ -69,6 +69,10 @@ __global__ void __launch_bounds__(kTileEdge) prepare_tiles_kernel(TileJob<T> job
 constexpr int kTicketThread = kWarpSize;
 constexpr int kPublisher = 2 * kWarpSize;
 
+/// Warps wait here while others still use the barriers of StripFactor. Racecheck then loses track of who has
+/// arrived, so the tickets pass this barrier by atomics.
+constexpr int kTaskDone = 3;
+
 struct Control {
   PhaseBarrier landed[kTileStrips];
   int tickets[2];  ///< Used in turn, since a fast warp may write the next before a slow one has read this
@@ -98,10 +102,11 @@ class TileWorker {
     int* solved_row = nullptr;
     int solved_slabs = 0;
     for (unsigned round = 0;; ++round) {
-      if (threadIdx.x == kTicketThread) control_.tickets[round % 2] = ticket_;
-      __syncthreads();
+      if (threadIdx.x == kTicketThread) atomicExch(&control_.tickets[round % 2], ticket_);
+      meet(kTaskDone, kTileStrips);
       if (threadIdx.x == kPublisher && solved_row != nullptr) publish(solved_row, solved_slabs);
-      const TileTask task = schedule.task(__shfl_sync(kAllLanes, control_.tickets[round % 2], 0));
+      const int ticket = lane_index() == 0 ? atomicMax(&control_.tickets[round % 2], 0) : 0;
+      const TileTask task = schedule.task(__shfl_sync(kAllLanes, ticket, 0));
       if (task.matrix < 0) return;
       __any_sync(kAllLanes, job_.skip(task.matrix)) ? take_ticket() : work(task);
       solved_row = task.row == task.column ? nullptr : job_.progress(task.matrix, task.row);
@@ -141,7 +146,7 @@ class TileWorker {
       return __reduce_min_sync(kAllLanes, read_published(counter));
     };
     product_.subtract_slabs(tile, operand(task, task.row, 0), operand(task, task.column, 0),
-                            task.column * kTileSlabs, published, [&] {
+                            task.column * kTileSlabs, job_.order - task.row * kTileEdge, published, [&] {
                               window.take_row_scales(job_.scales(task.matrix, task.row) + warp * kSquareEdge);
                               Square<R> corner{};
                               if (diagonal) corner = window.load_corner(warp);

@@ -1,4 +1,4 @@
-// Factors a triangle of up to eight strips in the registers of as many warps, right-looking.
+// Factors a triangle of up to twelve strips in the registers of as many warps, right-looking.
 //
 // Warp w holds the w squares to the left of its corner. In step p it substitutes with corner p, offers the
 // result as an operand in panel p (panels.hpp), and takes that panel from its corner and its other squares,
@@ -42,6 +42,12 @@ __device__ __forceinline__ void advance_strip(Square<T> (&squares)[kSquares], in
       return advance(std::integral_constant<int, 6>{});
     case 7:
       return advance(std::integral_constant<int, 7>{});
+    case 8:
+      return advance(std::integral_constant<int, 8>{});
+    case 9:
+      return advance(std::integral_constant<int, 9>{});
+    case 10:
+      return advance(std::integral_constant<int, 10>{});
     default:
       return;
   }

@@ -12,10 +12,14 @@ __device__ __forceinline__ void publish_bits(int* flags, int bits) {
   asm volatile("red.release.gpu.global.or.b32 [%0], %1;" ::"l"(flags), "r"(bits) : "memory");
 }
 
-/// atomicAdd(counter, 1) for one thread, without the shuffle by which atomicAdd would wait for the answer.
+/// atomicAdd(counter, 1) for one thread. The compiler would pool an addition over the warp, by a shuffle that
+/// waits for the answer at once.
 __device__ __forceinline__ int count_up(int* counter) {
   int before;
-  asm volatile("atom.relaxed.gpu.global.add.s32 %0, [%1], 1;" : "=r"(before) : "l"(counter) : "memory");
+  asm volatile("atom.relaxed.gpu.global.inc.u32 %0, [%1], 0x7fffffff;"
+               : "=r"(before)
+               : "l"(counter)
+               : "memory");
   return before;
 }
 

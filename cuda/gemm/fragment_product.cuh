@@ -37,21 +37,23 @@ class FragmentProduct {
 
   template <class Published, class Load>
   __device__ __forceinline__ void subtract_slabs(Tile<T>& tile, const char* a, const char* b, int slabs,
-                                                 Published published, Load load) const {
+                                                 int rows, Published published, Load load) const {
     constexpr int kSlabBytes = kOperandBytes / kTileSlabs;
+    const int columns = !holds_any_of(rows) ? 0 : a == b ? (warp_index() + 1) * kSquareEdge : kTileEdge;
     load();
     for (int done = 0; done < slabs;) {
       int ready = done;
       while (threadIdx.x < kWarpSize && ready <= done) ready = min(slabs, published());
       const int count = __syncthreads_count(done + int(threadIdx.x) < ready);
       run(tile, a + int64_t{done} * kSlabBytes, b + int64_t{done} * kSlabBytes,
-          count * (kSlabBytes / kStepBytes));
+          count * (kSlabBytes / kStepBytes), columns);
       done += count;
     }
   }
 
  private:
-  __device__ __forceinline__ void run(Tile<T>& tile, const char* a, const char* b, int steps) const {
+  __device__ __forceinline__ void run(Tile<T>& tile, const char* a, const char* b, int steps,
+                                      int columns) const {
     const auto fetch = [&](int step) {
       if (step < steps) {
         copy_by_block<kStepBytes, kTileThreads>(stage(step), a + int64_t{step} * kStepBytes);
@@ -65,17 +67,14 @@ class FragmentProduct {
       wait_copy_groups<kStages - 2>();
       __syncthreads();
       fetch(step + kStages - 1);
+      if (columns == 0) continue;
       const T* const left = reinterpret_cast<const T*>(stage(step)) + tile_block_row(0) * kBlockElements;
       const T* const right = reinterpret_cast<const T*>(stage(step) + kStepBytes);
 #pragma unroll 2
       for (int k = 0; k < int{kStepBytes / sizeof(T)}; k += kColumnElements) {
         const Factor<T> top(negated(load_block(left + k))),
             bottom(negated(load_block(left + k + kBlockElements)));
-#pragma unroll
-        for (int j = 0; j < kTileBlocks; ++j) {
-          multiply_add(tile.blocks[0][j], tile.blocks[1][j], top, bottom,
-                       Factor<T>(load_block(right + k + j * kBlockElements)));
-        }
+        add_outer_product(tile, top, bottom, right + k, columns);
       }
     }
   }

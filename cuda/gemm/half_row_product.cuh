@@ -65,7 +65,8 @@ class HalfRowProduct {
   static __device__ __forceinline__ void finish_packing() { fence_async_proxy(); }
 
   template <class Left>
-  __device__ __forceinline__ void add(Tile<float>& tile, int count, Left left) {
+  __device__ __forceinline__ void add(Tile<float>& tile, const Extent& extent, Left left) {
+    const int count = extent.tiles();
     Stack<float> ahead[kStepColumns];
     const auto prepare = [&](int first) {
 #pragma unroll
@@ -94,7 +95,7 @@ class HalfRowProduct {
     return held;
   }
 
-  __device__ __forceinline__ void add(Tile<float>& tile, const Held& held) {
+  __device__ __forceinline__ void add(Tile<float>& tile, const Extent& /*extent*/, const Held& held) {
 #pragma unroll
     for (const Halves& halves : held.steps) {
       float sums[64];

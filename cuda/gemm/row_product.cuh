@@ -3,12 +3,11 @@
 //
 // A *row product* (this one, half_row_product.cuh) is built by all eight warps on kSharedBytes of shared
 // memory and a stream, after a barrier. It has
-//   pack(tile, row, column, block)   writes one 8 x 8 block of a tile of the stream, and
-//   add(tile, count, left)           tile += A B', where B is the stream's next `count` tiles side by side
-//                                    and left(k) gives the warp's Stack in block column k of A.
-//   add(tile, hold(left, spare))     the same for one tile, whose A is a Tile that serves many products. It
-//   may
-//                                    be kept in `spare`, a tile of global memory.
+//   pack(tile, row, column, block)       writes one 8 x 8 block of a tile of the stream, and
+//   add(tile, extent, left)              tile += A B', where B is as many of the stream's next tiles as the
+//                                        terms reach, and left(k) gives the warp's Stack in block column k.
+//   add(tile, extent, hold(left, spare)) the same for one tile, whose A is a Tile that serves many products.
+//                                        It may be kept in `spare`, a tile of global memory.
 // Once the stream is used up, and after a barrier, the first kReusableBytes are the caller's again.
 //
 // This product uses warp-level fragments. A packed tile is its blocks, block column after block column, and a
@@ -16,6 +15,7 @@
 // frees the one that was read last.
 #pragma once
 
+#include "core/scalar.hpp"
 #include "device/async_copy.cuh"
 #include "gemm/tile.cuh"
 
@@ -72,6 +72,14 @@ __device__ __forceinline__ Block<T> transposed(const Block<T>& block) {
   return {{odd ? other : same, odd ? same : other}};
 }
 
+/// The part of a product that lies inside the matrix. A product may leave out the rest, or work out all of
+/// it.
+struct Extent {
+  int rows, columns, terms;
+
+  [[nodiscard]] __device__ int tiles() const { return ceil_div(terms, kTileEdge); }
+};
+
 template <class Product>
 struct ProductTag {
   using Type = Product;
@@ -105,23 +113,21 @@ class FragmentRowProduct {
   static __device__ __forceinline__ void finish_packing() {}
 
   template <class Left>
-  __device__ __forceinline__ void add(Tile<T>& tile, int count, Left left) {
+  __device__ __forceinline__ void add(Tile<T>& tile, const Extent& extent, Left left) {
+    const int depth = holds_any_of(extent.rows) ? ceil_div(extent.terms, kBlockEdge) : 0;
+    const int end = step_ + extent.tiles() * (kTileBlocks / kStepColumns);
     Stack<T> ahead = left(0);
 #pragma unroll 1
-    for (int k = 0; k < count * kTileBlocks; ++step_) {
+    for (int k = 0; step_ < end; ++step_) {
       wait_copy_groups<kStages - 2>();
       __syncthreads();
       fetch(step_ + kStages - 1);
       const T* right = stage(step_);
 #pragma unroll 1
-      for (int column = 0; column < kStepColumns; ++column, right += kColumnElements) {
+      for (int column = 0; column < kStepColumns && k < depth; ++column, right += kColumnElements) {
         const Factor<T> top(ahead.top), bottom(ahead.bottom);
-        if (++k < count * kTileBlocks) ahead = left(k);
-#pragma unroll
-        for (int j = 0; j < kTileBlocks; ++j) {
-          multiply_add(tile.blocks[0][j], tile.blocks[1][j], top, bottom,
-                       Factor<T>(load_block(right + j * kBlockElements)));
-        }
+        if (++k < depth) ahead = left(k);
+        add_outer_product(tile, top, bottom, right, extent.columns);
       }
     }
   }
@@ -132,8 +138,8 @@ class FragmentRowProduct {
     return held;
   }
 
-  __device__ __forceinline__ void add(Tile<T>& tile, const OwnStacks<T>& held) {
-    add(tile, 1, [&](int k) { return held[k]; });
+  __device__ __forceinline__ void add(Tile<T>& tile, const Extent& extent, const OwnStacks<T>& held) {
+    add(tile, extent, [&](int k) { return held[k]; });
   }
 
  private:

@@ -55,7 +55,7 @@ class SplitHalfProduct {
 
   template <class Published, class Load>
   __device__ __forceinline__ void subtract_slabs(Tile<float>& tile, const char* a, const char* b, int slabs,
-                                                 Published published, Load load) {
+                                                 int /*rows*/, Published published, Load load) {
     Supply supply{a, b, slabs};
     const int warp = warp_index();
     if (warp == 0) top_up(supply, kStages, published);

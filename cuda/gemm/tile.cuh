@@ -3,11 +3,12 @@
 //
 // A *product* (split_half_product.cuh, fragment_product.cuh) works on such tiles. It has
 //   pack_quarter(blocks, quarter, to)   writes 32 of a tile's columns, into an operand of kOperandBytes, and
-//   subtract_slabs(tile, a, b, slabs, published, load)   tile -= A B', for packed tiles side by side.
+//   subtract_slabs(tile, a, b, slabs, rows, published, load)   tile -= A B', for packed tiles side by side.
 // All threads call that after a barrier. One whole warp calls published() for the number of slabs that other
-// blocks have finished, and all call load() to fill the tile while the first copies are under way. If a is b,
-// only the squares on and below the tile's diagonal are sure to be updated. A product uses kSharedBytes of
-// shared memory, of which the first kStageBytes are the caller's again after the next barrier.
+// blocks have finished, and all call load() to fill the tile while the first copies are under way. Only the
+// first `rows` rows are sure to be updated, and if a is b, only the squares on and below the diagonal. A
+// product uses kSharedBytes of shared memory, of which the first kStageBytes are the caller's again after the
+// next barrier.
 #pragma once
 
 #include "gemm/fragment.cuh"
@@ -32,6 +33,21 @@ __device__ __forceinline__ int tile_block_row(int half) { return 2 * (threadIdx.
 /// The row, within the tile, that this thread holds in that half.
 __device__ __forceinline__ int tile_row(int half) {
   return tile_block_row(half) * kBlockEdge + fragment_row();
+}
+
+/// Whether this warp holds any of the tile's first `rows` rows.
+__device__ __forceinline__ bool holds_any_of(int rows) { return warp_index() * kSquareEdge < rows; }
+
+/// tile += left right', where `right` is a column of blocks. It goes by quarters, until `columns` are done.
+template <class T>
+__device__ __forceinline__ void add_outer_product(Tile<T>& tile, const Factor<T>& top,
+                                                  const Factor<T>& bottom, const T* right, int columns) {
+#pragma unroll
+  for (int j = 0; j < kTileBlocks; ++j) {
+    if (j > 0 && j % 4 == 0 && j * kBlockEdge >= columns) break;
+    multiply_add(tile.blocks[0][j], tile.blocks[1][j], top, bottom,
+                 Factor<T>(load_block(right + j * kBlockElements)));
+  }
 }
 
 }  // namespace bd::cuda

@@ -137,7 +137,7 @@ Solved<T> emulate_columns(const std::vector<Case<T>>& cases, int per_block, bool
 /// The second matrix of the batch is not finite.
 template <class T, int kMaxOrder, int kCopies>
 void check_columns(std::initializer_list<int> orders, int per_block) {
-  using Instance = small::ColumnShape<T, kMaxOrder, kCopies, 256, 1>;
+  using Instance = small::ColumnShape<T, kMaxOrder, kCopies, 384, 1>;
   for (const int n : orders) {
     Random random(n);
     std::vector<Case<T>> cases = hard_cases<T>(n, (n % 3 - 1) * 100, random);
@@ -167,6 +167,8 @@ const Registration registration([] {
     check_registers<Complex<float>, 4>();
   });
   add_test("small_eigen/columns/s", [] { check_columns<float, 40, 1>({1, 2, 5, 12, 17, 32, 37}, 4); });
+  add_test("small_eigen/columns/s/wide", [] { check_columns<float, 192, 2>({133}, 1); });
+  add_test("small_eigen/columns/d", [] { check_columns<double, 96, 2>({26, 67}, 1); });
   add_test("small_eigen/columns/z", [] { check_columns<Complex<double>, 48, 2>({3, 16, 22, 35}, 2); });
 });
 

@@ -39,6 +39,7 @@ __global__ void __launch_bounds__(kTileThreads, 1) apply_to_strip(const __grid_c
   if constexpr (Product::kCompiled) {
     const int64_t matrix = blockIdx.x / job.tree.tiles();
     const int index = blockIdx.x % job.tree.tiles(), panels = job.panel_count();
+    const int vectors = job.tree.n() - index * kTileEdge;
     char* const shared = held_in_register(dynamic_shared<char>());
     R* const far = strip_of(job, matrix, index);
     R* const near = reinterpret_cast<R*>(shared + Product::kSharedBytes);
@@ -66,13 +67,15 @@ __global__ void __launch_bounds__(kTileThreads, 1) apply_to_strip(const __grid_c
     for (int tiles = 1; tiles <= panels; ++tiles) {
       if (tiles <= Product::kRoomForTiles) wait_copies();
       start_fetching(tiles);
+      const int reach = min(tiles * kTileEdge, job.length()), width = reach - (tiles - 1) * kTileEdge;
       Tile<R> tile{};
-      product.add(tile, tiles, [&](int k) { return own(k / kTileBlocks)[k % kTileBlocks]; });
+      product.add(tile, {vectors, width, reach},
+                  [&](int k) { return own(k / kTileBlocks)[k % kTileBlocks]; });
       const auto weights = Product::hold(tile, job.spare.tile(matrix, index));
 #pragma unroll 1
       for (int row = 0; row < tiles; ++row) {
         own(row).load(tile);
-        product.add(tile, weights);
+        product.add(tile, {vectors, reach - row * kTileEdge, width}, weights);
         if (tiles == panels) {
           write_rows(tile, columns, row, job.length());
         } else {

@@ -51,6 +51,8 @@ class PanelBuilder {
   }
 
  private:
+  __device__ int width() const { return min(kTileEdge, job_.length() - panel_ * kTileEdge); }
+
   __device__ Recurrence<R>& recurrence() const { return *reinterpret_cast<Recurrence<R>*>(shared_); }
 
   __device__ __forceinline__ ReflectorColumn<R> column(int within) const {
@@ -80,7 +82,7 @@ class PanelBuilder {
     }
     Product::finish_packing();
     __syncthreads();
-    Product(shared_, stream_, panel_ + 1).add(gram, panel_ + 1, stack);
+    Product(shared_, stream_, panel_ + 1).add(gram, {width(), width(), panel_ * kTileEdge + width()}, stack);
   }
 
   /// Leaves right operands that take a block column of V to that of -Y, and add its share to the earlier

@@ -69,6 +69,9 @@ class ClusterLink {
 
   template <class Place>
   __device__ __forceinline__ void receive(Round round, int /*count*/, Place /*place*/, bool reads) const {
+    // The messages alone keep this step's parts from the next step's writes, but by way of other blocks,
+    // where racecheck cannot follow. This barrier passes while they are under way.
+    if (round == Round::products) __syncthreads();
     if (reads) barrier(round).wait(round == Round::products ? step_ / 2 : step_);
   }
 

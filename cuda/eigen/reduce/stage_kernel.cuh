@@ -1,6 +1,6 @@
 // One stage of the reduction. stage.hpp gives the thread mapping and buffers.cuh the shared layout.
 //
-// A step has one barrier, after the product, and then the team's two rounds of messages. The parts of the
+// A step has a barrier after the product, and then the team's two rounds of messages. The parts of the
 // product are overwritten only after the new vectors have come, which they do only after all parts were read.
 #pragma once
 

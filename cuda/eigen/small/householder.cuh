@@ -6,7 +6,7 @@
 // known.
 #pragma once
 
-#include "device/straight_line.cuh"
+#include "device/store_if.cuh"
 #include "eigen/reflection.hpp"
 #include "eigen/small/team.cuh"
 
@@ -40,17 +40,16 @@ class TeamHouseholder {
     for_each_constant<1, Shape::kBands, true>([&](auto bands) {
       constexpr int kBands = decltype(bands)::value;
 #pragma unroll 1
-      for (; head >= max((kBands - 1) * kBand, warp_first); --head) {
-        const Pass pass = update_and_multiply<kBands>(head, own, last_v);
-        block_barrier();
+      for (; head >= (kBands - 1) * kBand; --head) {
+        const bool has_columns = head >= warp_first;
+        Pass pass{};
+        if (has_columns) pass = update_and_multiply<kBands>(head, own, last_v);
+        __syncthreads();
         last_v = v -= kBands * kBand;
-        reflect<kBands>(head, pass, own, v);
-        block_barrier();
+        if (has_columns) reflect<kBands>(head, pass, own, v);
+        __syncthreads();
       }
     });
-    // This warp's columns are done.
-#pragma unroll 1
-    for (; head >= 0; --head) block_barrier(), block_barrier();
   }
 
   /// Applies the reflectors to the pairs.

@@ -21,10 +21,11 @@ struct StepVectors {
 /// The vectors of a level of merges.
 template <class R, int kOrder>
 struct MergeVectors {
+  using Index = std::conditional_t<kOrder <= 128, int8_t, int16_t>;
+
   Pole<R> poles[kOrder];
   Spacing<R> spacings[kOrder];
-  signed char order[kOrder];  ///< Per block, the coupled poles in ascending order, then -1.
-  static_assert(kOrder <= 128);
+  Index order[kOrder];  ///< Per block, the coupled poles in ascending order, then -1.
 };
 
 template <class T, int kOrder>

@@ -12,6 +12,7 @@ namespace bd::cuda::small {
 template <class Shape>
 class TeamMerger {
   using R = Real<typename Shape::T>;
+  using Vectors = MergeVectors<R, Shape::kMaxOrder>;
   static constexpr int kCopies = Shape::kCopies;
 
  public:
@@ -115,7 +116,7 @@ class TeamMerger {
     const int rank = rank_in(span.first, span.end, key);
     const Pole<R> own{key, R(rank), coupled ? std::abs(beta) * edge * edge : R{0}, 0};
     if (writes) merge_.poles[j_] = own;
-    if (writes && coupled) merge_.order[span.first + rank] = static_cast<signed char>(j_);
+    if (writes && coupled) merge_.order[span.first + rank] = static_cast<typename Vectors::Index>(j_);
     __syncthreads();
 
     const int next = coupled && span.first + rank + 1 < span.end ? merge_.order[span.first + rank + 1] : -1;
@@ -217,7 +218,7 @@ class TeamMerger {
 
   const Team<Shape>& team_;
   R* keys_;
-  MergeVectors<R, Shape::kMaxOrder>& merge_;
+  Vectors& merge_;
   int j_;
 };
 

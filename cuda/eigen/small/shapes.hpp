@@ -37,17 +37,21 @@ void with_column_shape(int n, int batch, const DeviceFacts& device, Body body) {
   const auto first_of = [&](auto... shapes) {
     (void)((n <= shapes.kMaxOrder && (body(shapes), true)) || ...);
   };
+  const bool few = n > 24 && batch <= device.multiprocessors;
   if constexpr (std::is_same_v<T, float>) {
     constexpr ColumnShape<T, 128, 2, 256, 2> kDoubled;
-    if (n > 24 && batch <= device.multiprocessors) return first_of(kDoubled);
+    if (few && n <= kDoubled.kMaxOrder) return body(kDoubled);
     first_of(ColumnShape<T, 16, 1, 128, 8>{}, ColumnShape<T, 32, 1, 128, 6>{},
              ColumnShape<T, 40, 1, 160, 4>{}, ColumnShape<T, 64, 1, 128, 4>{},
-             ColumnShape<T, 104, 1, 128, 3>{}, kDoubled);
+             ColumnShape<T, 104, 1, 128, 3>{}, kDoubled, ColumnShape<T, 192, 2, 384, 1>{});
   } else if constexpr (std::is_same_v<T, Complex<double>>) {
     first_of(ColumnShape<T, 16, 1, 128, 4>{}, ColumnShape<T, 32, 1, 128, 2>{},
              ColumnShape<T, 64, 2, 128, 2>{});
   } else {
-    first_of(ColumnShape<T, 32, 1, 128, 4>{}, ColumnShape<T, 64, 1, 128, 2>{});
+    constexpr ColumnShape<T, 128, 2, 256, 1> kDoubled;
+    if (few && n <= kDoubled.kMaxOrder) return body(kDoubled);
+    first_of(ColumnShape<T, 32, 1, 128, 4>{}, ColumnShape<T, 64, 1, 128, 2>{},
+             ColumnShape<T, 96, 2, 192, 2>{}, kDoubled);
   }
 }
 

@@ -59,8 +59,10 @@ __global__ void __launch_bounds__(kTileThreads, 1)
     for (int row = first; row < end; ++row) {
       const int half = row < node.middle ? node.first : node.middle;
       const int own = half * kTileEdge + fragment_column();
+      const int reach = min(tree.n(), (row < node.middle ? node.middle : node.end) * kTileEdge);
+      const Extent extent{tree.n() - strip * kTileEdge, tree.n() - row * kTileEdge, reach - half * kTileEdge};
       Tile<R> tile{};
-      product.add(tile, (row < node.middle ? node.middle : node.end) - half, [&](int block) {
+      product.add(tile, extent, [&](int block) {
         const int k = own + block * kBlockEdge;
         const Pole<R> even = poles[k], odd = poles[k + 1];
         return Stack<R>{{{top(even, k), top(odd, k + 1)}}, {{bottom(even, k), bottom(odd, k + 1)}}};

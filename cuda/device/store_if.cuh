@@ -1,4 +1,4 @@
-// Two ways to keep branches out of a loop whose latency matters.
+// A way to keep branches out of a loop whose latency matters.
 #pragma once
 
 #include <cstring>
@@ -6,10 +6,6 @@
 #include "device/async_copy.cuh"
 
 namespace bd::cuda {
-
-/// A block barrier at which whole warps may arrive from different places in the code, so that those with no
-/// work can wait in a loop of their own.
-__device__ __forceinline__ void block_barrier() { asm volatile("bar.sync 0;" ::: "memory"); }
 
 /// A predicated store to shared memory, aligned to the value's size. The compiler would branch around the
 /// value's arithmetic instead, which keeps that from overlapping with anything else.
