@@ -3,6 +3,7 @@
 
 A table stands between `<!-- table COLUMN=VALUE ... -->` and `<!-- end -->`, and shows the rows with those
 values; a column that is not named has the benchmark's default. Two values, as in `uplo=l,u`, are compared.
+With `view=floor`, the times stand beside those of floors.py instead of cuSOLVER's.
 """
 
 import argparse
@@ -12,6 +13,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import geometric_mean
+
+import floors
 
 Row = dict[str, str]
 
@@ -53,7 +56,7 @@ def parse_marker(text: str) -> Row:
     wanted = {}
     for word in text.split():
         column, _, value = word.partition("=")
-        if column not in SELECTORS or not value:
+        if (column not in SELECTORS or not value) and word != "view=floor":
             raise DataError(f"'{word}' in a marker is not COLUMN=VALUE with one of {', '.join(SELECTORS)}")
         wanted[column] = value
     if "grid" not in wanted or "type" not in wanted:
@@ -157,14 +160,25 @@ def comparison_table(values: list[str], first: dict[str, Row], second: dict[str,
     return markdown(cells, [*first.values(), *second.values()])
 
 
+def floor_table(found: dict[str, Row]) -> str:
+    cells = [["Batch x n", "libbdsolve, µs", "Floor, µs", "Set by", "Distance"]]
+    for name, row in found.items():
+        if row["spectrum"] in ("", "dense", "graded"):  # The others have the same shapes.
+            limits = floors.limits(row["routine"], int(row["batch"]), int(row["n"]))
+            limit, us = max(limits.items(), key=lambda item: item[1])
+            cells.append([name, show_our_time(row), show_time(us), limit, show_ratio(time_of(row), us)])
+    return markdown(cells, list(found.values()))
+
+
 def table(rows: list[Row], wanted: Row) -> str:
+    render = floor_table if wanted.pop("view", None) else vendor_table
     for column, value in wanted.items():
         if "," in value:
             values = value.split(",")
             first, second = (select(rows, wanted | {column: each}) for each in values)
             return comparison_table(values, first, second) if first and second else "Not measured."
     found = select(rows, wanted)
-    return vendor_table(found) if found else "Not measured."
+    return render(found) if found else "Not measured."
 
 
 def fill_tables(page: str, rows: list[Row]) -> str:

@@ -65,6 +65,13 @@ class Tables(unittest.TestCase):
         self.assertIn(message, errors)
         self.assertEqual(self.page.read_bytes(), before)
 
+    def test_floors(self):
+        self.write_data({}, {"batch": "1", "n": "1000", "us": "96.6"}, {"batch": "1", "n": "30000"})
+        text = self.render("grid=g type=s view=floor")
+        self.assertIn("| 4,096 x 32 | 10.0 | 9.0 | bytes | 1.11 |", text)
+        self.assertIn("| 1 x 1000 | 96.6 | 48.3 | chain | 2.00 |", text)
+        self.assertIn("| 34,300 | arithmetic |", text)
+
     def test_no_data(self):
         self.assertEqual(self.render(), page().replace("stale", "\nNot measured.\n"))
 

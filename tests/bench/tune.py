@@ -26,11 +26,13 @@ TIE = 1.04  # A plan this close to the fastest may continue its neighbour's row,
 
 def orders(routine: str, kind: str) -> list[int]:
     if routine == "syevd":
-        return [*range(3, 12), *range(32, 129 if kind == "s" else 65, 8)]
+        largest = {"s": 192, "d": 128, "c": 128, "z": 64}[kind]
+        return [*range(3, 12), *range(32, largest, 8), largest]
     small = [2, 4, 5, 6, 7, 8, 12, 16, 20, 24, 28, 32, 36, 40, 48, 56, 64]
     if kind in "cz":
-        return [*small, 1024, 2048, 3072]
-    return [*small, 72, 80, 96, 104, 112, 128, 144, 160, 176, 192, 208, 232, 256, 288, 1024, 2048, 4096, 6144]
+        return [*small, 80, 96, 1024, 2048, 3072]
+    medium = [72, 80, 96, 104, 112, 128, 144, 160, 176, 192, 208, 232, 256, 272, 304]
+    return [*small, *medium, 1024, 2048, 4096, 6144]
 
 
 def rivals(routine: str, n: int) -> list[str]:

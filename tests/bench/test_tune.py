@@ -1,0 +1,76 @@
+"""The tuning tables that tune.py makes. The figures here are made up."""
+
+import random
+import re
+import unittest
+
+import runs
+import tune
+from scripted import ScriptTest
+
+
+def measured(time_of):
+    return [
+        {"routine": "syevd", "type": "s", "batch": batch, "n": n, "plan": plan, "us": time_of(n, batch, plan)}
+        for n in tune.orders("syevd", "s")
+        for batch in tune.batches(n)
+        for plan in tune.rivals("syevd", n)
+    ]
+
+
+def thread_wins_small_and_many(n, batch, plan):
+    return {"thread": 1 if n <= 5 or (n <= 10 and batch > 2112) else 3, "columns": 2, "pipeline": 3}[plan]
+
+
+class Tune(ScriptTest):
+    def retune(self, rows, multiprocessors=132):
+        self.write_rows(rows)
+        options = ["--routines", "syevd", "--types", "s", "--multiprocessors", str(multiprocessors)]
+        status, text = self.call(tune.main, *options)
+        return status, text, (self.root / runs.TUNING_FILES["syevd"]).read_text()
+
+    def test_it_writes_the_winners_and_keeps_other_types(self):
+        status, _, table = self.retune(measured(thread_wins_small_and_many))
+        self.assertEqual(status, 0)
+        self.assertEqual(
+            table.splitlines()[1:],
+            [
+                '{S, 5, kAny, "thread"},',
+                '{S, 10, 2112, "columns"},',
+                '{S, 10, kAny, "thread"},',
+                '{S, 192, kAny, "columns"},',
+                '{D, 200, kAny, "old"},',
+            ],
+        )
+
+    def test_batches_are_scaled_to_the_reference_gpu(self):
+        self.assertIn('{S, 10, 4224, "columns"}', self.retune(measured(thread_wins_small_and_many), 66)[2])
+
+    def test_every_measured_shape_gets_a_plan_near_its_best(self):
+        for seed in range(20):
+            draw = random.Random(seed)
+            rows = measured(lambda *_, draw=draw: draw.choice([1, 1.03, 1.06, 2]))
+            table = re.findall(r'{S, (\d+), (\w+), "(\w+)"}', self.retune(rows)[2])
+            times = {}
+            for row in rows:
+                times.setdefault((row["n"], row["batch"]), {})[row["plan"]] = row["us"]
+            for (n, batch), plans in times.items():
+                chosen = next(p for m, b, p in table if n <= int(m) and (b == "kAny" or batch <= int(b)))
+                self.assertLessEqual(plans[chosen], tune.TIE * min(plans.values()), (seed, n, batch))
+
+    def test_bad_data_changes_nothing(self):
+        rows = measured(thread_wins_small_and_many)
+        before = (self.root / runs.TUNING_FILES["syevd"]).read_text()
+        for spoiled, message in (
+            (rows[:-2], "has no time for"),
+            ([rows[0] | {"fault": "info"}, *rows[1:]], "rows.csv:2 is a wrong result"),
+            ([rows[0] | {"us": "1,2"}], "wrong number of fields"),
+            ([], "has no rows"),
+        ):
+            status, text, table = self.retune(spoiled)
+            self.assertEqual((status, table), (1, before))
+            self.assertIn(message, text)
+
+
+if __name__ == "__main__":
+    unittest.main()

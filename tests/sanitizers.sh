@@ -1,0 +1,77 @@
+#!/usr/bin/env bash
+# usage: sanitizers.sh [-t SECONDS] [GLOB...]
+# Runs every kernel family under compute-sanitizer's four tools at once, from the folder that holds bdsolve_tests.
+# The parts are named TOOL-WORK-TYPES, and the globs pick some. -t limits the run. Each part's output, with the
+# kernels that it launched, goes to a file in $SANITIZER_LOGS (default: sanitizer-logs).
+set -uf
+limit=600
+[[ ${1:-} == -t ]] && limit=$2 && shift 2
+globs=("${@:-*}") logs=${SANITIZER_LOGS:-sanitizer-logs} parts=()
+mkdir -p "$logs"
+export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 BDSOLVE_PROFILE=1
+
+# Prints the command for WORK and TYPES. The shapes are the least that reach each family and its ragged edges.
+work() {
+  local type calls="bench/bdsolve_bench --no-vendor --once --type $2"
+  case $1 in
+    cholesky)
+      echo "$calls potrf 37x3 37x7 --plan thread --uplo l,u + potrf 5x15 5x30 2x45 1x90 1x161 --plan all --uplo l,u"
+      echo "+ potrf 2x270 --math default,fast + potrf 1x270 --portable"
+      ;;
+    solves) echo "$calls potrs 9x3 3x19 --plan lanes --nrhs 1,19 + potrs 1x150 --plan all --nrhs 1,19" ;;
+    small)
+      echo "$calls syevd 37x3 37x7 --plan thread --jobz v,n + syevd 9x12 3x19 1x30 --plan columns --jobz v,n"
+      echo "+ syevd 1x61 1x130 --plan columns"
+      ;;
+    pipeline) echo "$calls syevd 1x132 --plan pipeline + syevd 1x20 --plan pipeline --jobz n" ;;
+    portable) echo "$calls syevd 1x290 --portable" ;;
+    crowds) # Too slow for racecheck.
+      echo "$calls syevd 133x30 133x38 133x60 133x90 40x200 8x300 1x1400 + potrf 140x300 1x1400 --plan tiles1,tiles2"
+      ;;
+    composed)
+      echo ./bdsolve_tests cuda --small --plan table
+      for type in ${2//,/ }; do echo {posv,potri,pologdet,potrfJitter,sygvd,sypow}"/sweep/$type/1-34"; done
+      ;;
+  esac
+}
+
+# start TOOL WORK TYPES...
+start() {
+  local tool=$1 kind=$2 types name glob command options=(--kernel-name kns=2bd4cuda)
+  [[ $tool != initcheck ]] || options=() # It must see every write.
+  [[ $tool != synccheck ]] || options+=(--num-cuda-barriers 4096) # Its own count, and 32, overflow in the tile kernel.
+  for types in "${@:3}"; do
+    name=$tool-$kind-${types//,/}
+    for glob in "${globs[@]}"; do
+      # shellcheck disable=SC2053  # It is a pattern.
+      [[ $name == $glob ]] || continue
+      parts+=("$name")
+      read -d '' -ra command < <(work "$kind" "$types")
+      {
+        timeout -k 1 "$limit" compute-sanitizer --tool "$tool" --error-exitcode 99 "${options[@]}" "${command[@]}"
+        echo "status $? after $SECONDS s"
+      } >"$logs/$name.log" 2>&1 &
+      break
+    done
+  done
+}
+
+for kind in cholesky solves small pipeline; do
+  start racecheck "$kind" s d c z
+  for tool in memcheck synccheck initcheck; do start "$tool" "$kind" s,d,c,z; done
+done
+for tool in racecheck memcheck synccheck initcheck; do
+  start "$tool" portable s
+  start "$tool" composed s z
+done
+start memcheck crowds s,z
+wait
+
+((${#parts[@]})) || { echo "sanitizers.sh: no part matches ${globs[*]}" >&2 && exit 2; }
+status=0
+for name in "${parts[@]}"; do
+  last=$(tail -1 "$logs/$name.log")
+  echo "$name: $last; $(grep -o '[A-Z]* SUMMARY.*' "$logs/$name.log")"
+  [[ $last == "status 0 "* ]] || status=1
+done
+exit $status
