@@ -1,12 +1,13 @@
 // Carries a diagonal tile's panels (panels.hpp) to the blocks that solve with it, while it is being factored.
 //
 // On both sides warp p moves panel p. The tile's flags have bit p set once that panel is in global memory. In
-// the receiving block each panel has a barrier that counts its copies, and goes through one phase per tile.
+// the receiving block each panel has a barrier that counts its copies, and goes through one phase for each
+// tile that has the panel.
 #pragma once
 
 #include "cholesky/panels.hpp"
-#include "device/barriers.cuh"
 #include "device/flags.cuh"
+#include "device/phase_barrier.cuh"
 
 namespace bd::cuda {
 
@@ -14,6 +15,7 @@ template <class T>
 struct PublishedPanels {
   T* panels;
   int* flags;
+  int count;
 };
 
 template <class T>
@@ -36,7 +38,7 @@ class PanelFeed {
 
   /// Starts the copy of this warp's panel, unless that is done already or the panel is not there yet.
   __device__ __forceinline__ bool try_fetch(const PublishedPanels<T>& from) {
-    if (!fetched_ && __all_sync(kAllLanes, read_published(from.flags) >> warp_ & 1)) {
+    if (!fetched_ && warp_ < from.count && __all_sync(kAllLanes, read_published(from.flags) >> warp_ & 1)) {
       for_my_panel([&](int i) { copy_async_16(shared_ + i, from.panels + i); });
       landed_[warp_].arrive_after_copies();
       fetched_ = true;
@@ -46,14 +48,17 @@ class PanelFeed {
 
   /// Every warp waits for every panel, in order. A warp insists on its own one step early, to hide the copy.
   __device__ __forceinline__ void wait_for(int panel, const PublishedPanels<T>& from) {
-    if (!fetched_ && warp_ <= panel + 1) {
+    if (!fetched_ && warp_ <= min(panel + 1, from.count - 1)) {
       while (!try_fetch(from)) {
       }
     }
-    landed_[panel].wait(phase_);
+    landed_[panel].wait(phases_ >> panel);
   }
 
-  __device__ __forceinline__ void end_tile() { ++phase_, fetched_ = false; }
+  __device__ __forceinline__ void end_tile(const PublishedPanels<T>& from) {
+    phases_ ^= (1U << from.count) - 1;
+    fetched_ = false;
+  }
 
  private:
   static constexpr int kWidth = 16 / sizeof(T);
@@ -69,7 +74,7 @@ class PanelFeed {
   T* shared_;
   PhaseBarrier* landed_;
   int warp_;
-  unsigned phase_ = 0;
+  unsigned phases_ = 0;  ///< A bit for each panel.
   bool fetched_ = false;
 };
 

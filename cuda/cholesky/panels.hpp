@@ -27,7 +27,10 @@ BD_HOST_DEVICE constexpr int panel_offset(int panel, int strips) {
 
 /// Beyond this, a block has too few registers for its strips.
 template <class R>
-constexpr int kMostStrips = sizeof(R) == sizeof(float) ? 12 : kTileStrips;
+constexpr int kMostStrips = sizeof(R) == sizeof(float) ? 12 : 10;
+
+/// The panels of a whole matrix, and after them the scales of its rows.
+constexpr size_t panels_and_scales(int strips) { return panel_offset(strips, strips) + strips * kSquareEdge; }
 
 constexpr int kTilePanelElements = panel_offset(kTileStrips, kTileStrips);
 

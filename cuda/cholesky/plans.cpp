@@ -16,9 +16,13 @@ bool fits_lanes(const Shape& shape, const DeviceFacts& /*device*/) {
   return shape.n <= lanes_max_order(size_of(shape.type));
 }
 
-bool fits_strips(const Shape& shape, const DeviceFacts& /*device*/) {
-  const int strips = real_type(shape.type) == Scalar::real32 ? kMostStrips<float> : kMostStrips<double>;
-  return real_order(shape) <= int64_t{strips} * kSquareEdge;
+bool fits_strips(const Shape& shape, const DeviceFacts& device) {
+  const Scalar real = real_type(shape.type);
+  const int64_t strips = ceil_div<int64_t>(real_order(shape), kSquareEdge);
+  return strips <= (real == Scalar::real32 ? kMostStrips<float> : kMostStrips<double>)&&panels_and_scales(
+                       static_cast<int>(strips)) *
+                       size_of(real) <=
+         device.shared_bytes_per_block;
 }
 
 bool fits_shared_memory(const Shape& shape, const DeviceFacts& device) {

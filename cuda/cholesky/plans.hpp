@@ -12,7 +12,7 @@ constexpr int potrf_thread_max_order(size_t scalar_bytes) { return scalar_bytes 
 
 /// The lanes kernel keeps a matrix in the registers of eight lanes.
 constexpr int lanes_max_order(size_t scalar_bytes) {
-  return scalar_bytes <= 4 ? 48 : scalar_bytes <= 8 ? 32 : 16;
+  return scalar_bytes <= 4 ? 48 : scalar_bytes <= 8 ? 40 : 16;
 }
 
 size_t workspace_bytes(const Plan& plan, const PotrfProblem& problem, const DeviceFacts& device);

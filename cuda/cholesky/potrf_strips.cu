@@ -13,7 +13,8 @@ namespace {
 /// Leaves a thread about 44 registers' worth of elements beside its strip.
 template <class R, int kStrips>
 constexpr int kResidentBlocks = std::max<int>(1, 65536 / (kStrips * kWarpSize) /
-                                                     ((8 * kStrips + 32) * sizeof(R) / 4));
+                                                     ((8 * std::max(kStrips, sizeof(R) == 4 ? 3 : 4) + 32) *
+                                                      sizeof(R) / 4));
 
 template <class T, int kStrips>
 __global__ void __launch_bounds__(kStrips* kWarpSize, kResidentBlocks<Real<T>, kStrips>)
@@ -50,10 +51,10 @@ void potrf_strips(const PotrfProblem& problem, const Queue& queue) {
   with_any_scalar(problem.type, [&](auto zero) {
     using T = decltype(zero);
     const int order = problem.n * kParts<T>, strips = ceil_div(order, kSquareEdge);
-    with_constant<2, kMostStrips<Real<T>> / 2>(std::max(2, ceil_div(strips, 2)), [&](auto pairs) {
-      constexpr int kStrips = 2 * pairs.value;
+    with_constant<3, kMostStrips<Real<T>>>(strips, [&](auto compiled) {
+      constexpr int kStrips = compiled.value;
       const Grid grid{unsigned(problem.batch), unsigned(strips * kWarpSize),
-                      (panel_offset(kStrips, kStrips) + kStrips * kSquareEdge) * sizeof(Real<T>)};
+                      panels_and_scales(kStrips) * sizeof(Real<T>)};
       launch(potrf_strips_kernel<T, kStrips>, grid, queue.stream, problem.a.as<T>(), order, problem.upper(),
              problem.info, problem.skip);
     });

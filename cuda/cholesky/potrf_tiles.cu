@@ -7,6 +7,9 @@
 // order of tile_schedule.hpp. A failed matrix goes on with NaN, so everything is published and nothing
 // waits for ever.
 //
+// If the order is no multiple of 128, one tile row and column is narrow. A solve's time follows its columns
+// and not its rows, so a narrow first column is the least work. A narrow last row makes the shortest chain.
+//
 // Shared memory holds the product's stages, the panels (in the stages, if there is no room beside them), and
 // the Control block. One barrier of the whole block separates tasks.
 #include <algorithm>
@@ -28,12 +31,21 @@ struct TileJob {
   using R = Real<T>;
 
   Batch<T> a;
-  int order;  ///< Of the real form.
+  int order;         ///< Of the real form.
+  int first_strips;  ///< In the first tile.
   bool upper;
   bool eager;  ///< The chain decides the time, so the tile below the diagonal is published slab by slab.
   int* info;
   Skip skip;
   TileWorkspace workspace;
+
+  /// The rows of a tile row, and likewise columns.
+  __device__ int start(int tile) const { return max(0, first_strips * kSquareEdge + (tile - 1) * kTileEdge); }
+  __device__ int end(int tile) const { return min(order, start(tile + 1)); }
+  __device__ int strips(int tile) const { return tile == 0 ? first_strips : kTileStrips; }
+
+  /// 1 if the first tile column fits in its second slab. The first is then neither written nor read.
+  __device__ int empty_slabs() const { return strips(0) <= kTileStrips / kTileSlabs ? 1 : 0; }
 
   __device__ int64_t tile_row(int m, int row) const { return int64_t{m} * workspace.tiles + row; }
   __device__ int* progress(int m, int row) const { return workspace.progress + tile_row(m, row); }
@@ -42,7 +54,7 @@ struct TileJob {
   }
   __device__ PublishedPanels<R> panels(int m, int row) const {
     return {static_cast<R*>(workspace.panels) + (tile_row(m, row) - m) * kTilePanelElements,
-            workspace.flags + tile_row(m, row)};
+            workspace.flags + tile_row(m, row), strips(row)};
   }
   template <class Product>
   __device__ char* operand(int m, int row, int column) const {
@@ -56,7 +68,7 @@ template <class T>
 __global__ void __launch_bounds__(kTileEdge) prepare_tiles_kernel(TileJob<T> job) {
   let_next_kernel_start();
   const int m = blockIdx.x / job.workspace.tiles, tile = blockIdx.x % job.workspace.tiles;
-  const int row = tile * kTileEdge + threadIdx.x, entry = row / kParts<T>;
+  const int row = job.start(tile) + threadIdx.x, entry = row / kParts<T>;
   if (threadIdx.x == 0) *job.progress(m, tile) = *job.panels(m, tile).flags = 0;
   if (row == 0 && m == 0) *job.workspace.ticket = 0;
   if (job.skip(m)) return;
@@ -135,35 +147,37 @@ class TileWorker {
 
   __device__ __forceinline__ void work(const TileTask& task) {
     const bool diagonal = task.row == task.column;
-    const int warp = warp_index(), row = task.row * kTileEdge + warp * kSquareEdge;
-    StripWindow<T> window(job_.a[task.matrix], job_.a.ld, job_.upper, job_.order, row,
-                          task.column * kTileEdge);
+    const int warp = warp_index(), row = job_.start(task.row) + warp * kSquareEdge;
+    StripWindow<T> window(job_.a[task.matrix], job_.a.ld, job_.upper, job_.end(task.row), row,
+                          job_.start(task.column));
     const PublishedPanels<R> panels = job_.panels(task.matrix, task.column);
     Tile<R> tile;
     Strip strip;
     const auto published = [&] {
       const int* const counter = job_.progress(task.matrix, lane_index() % 2 == 0 ? task.row : task.column);
-      return __reduce_min_sync(kAllLanes, read_published(counter));
+      return __reduce_min_sync(kAllLanes, read_published(counter)) - job_.empty_slabs();
     };
-    product_.subtract_slabs(tile, operand(task, task.row, 0), operand(task, task.column, 0),
-                            task.column * kTileSlabs, job_.order - task.row * kTileEdge, published, [&] {
-                              window.take_row_scales(job_.scales(task.matrix, task.row) + warp * kSquareEdge);
-                              Square<R> corner{};
-                              if (diagonal) corner = window.load_corner(warp);
-                              window.load(strip, diagonal ? warp : kTileStrips);
+    const int empty_bytes = job_.empty_slabs() * (Product::kOperandBytes / kTileSlabs);
+    const int slabs = max(0, task.column * kTileSlabs - job_.empty_slabs());
+    product_.subtract_slabs(
+        tile, operand(task, task.row, 0) + empty_bytes, operand(task, task.column, 0) + empty_bytes, slabs,
+        job_.order - job_.start(task.row), published, [&] {
+          window.take_row_scales(job_.scales(task.matrix, task.row) + warp * kSquareEdge);
+          Square<R> corner{};
+          if (diagonal) corner = window.load_corner(warp);
+          window.load(strip, diagonal ? warp : panels.count);
 #pragma unroll
-                              for (int s = 0; s < kTileStrips; ++s) {
-                                if (diagonal && s == warp) strip[s] = corner;
-                                window.scale(strip[s],
-                                             job_.scales(task.matrix, task.column) + s * kSquareEdge);
-                              }
-                              if (kPanelsApart && !diagonal) feed_.try_fetch(panels);
-                              for_each_block(tile, strip, [](Block<R>& to, Block<R>& from) { to = from; });
-                            });
+          for (int s = 0; s < kTileStrips; ++s) {
+            if (diagonal && s == warp) strip[s] = corner;
+            window.scale(strip[s], job_.scales(task.matrix, task.column) + s * kSquareEdge);
+          }
+          if (kPanelsApart && !diagonal) feed_.try_fetch(panels);
+          for_each_block(tile, strip, [](Block<R>& to, Block<R>& from) { to = from; });
+        });
     for_each_block(tile, strip, [](Block<R>& from, Block<R>& to) { to = from; });
     if (!kPanelsApart) __syncthreads();
     if (diagonal) {
-      if (row < job_.order) factor(strip, window, task, panels);
+      if (row < job_.end(task.row)) factor(strip, window, task, panels);
       take_ticket();
     } else {
       solve(strip, window, task, panels, row < job_.order);
@@ -178,8 +192,8 @@ class TileWorker {
       squares[s - 1] = strip[s - 1];
       if (threadIdx.x / kWarpSize == s) corner = strip[s];
     }
-    StripFactor<T, kTileStrips, true>{feed_.shared(), job_.info + task.matrix, task.row * kTileEdge,
-                                      job_.order}
+    StripFactor<T, kTileStrips, true>{feed_.shared(), job_.info + task.matrix, job_.start(task.row),
+                                      job_.end(task.row)}
         .run(squares, corner, window, [&] {
           if (task.row + 1 < job_.workspace.tiles) feed_.send(panels);
         });
@@ -194,7 +208,8 @@ class TileWorker {
     __syncwarp();
   }
 
-  /// Rows are independent, so the warps share only the panels. One past the matrix's end publishes zeros.
+  /// Rows are independent, so the warps share only the panels. What lies outside a narrow tile is published
+  /// as zeros.
   __device__ __forceinline__ void solve(Strip& strip, const StripWindow<T>& window, const TileTask& task,
                                         const PublishedPanels<R>& panels, bool has_rows) {
     if (kIsComplex<T> && task.row + 1 == job_.workspace.tiles && task.column == job_.workspace.overlap)
@@ -202,22 +217,23 @@ class TileWorker {
     char* const packed = operand(task, task.row, task.column);
     const R* panel = feed_.shared();
     feed_.try_fetch(panels);
+    const int first = task.column == 0 ? 2 * job_.empty_slabs() : 0;
 #pragma unroll 1
-    for (int quarter = 0; quarter < 4; ++quarter) {
+    for (int quarter = first; quarter < 4; ++quarter) {
       Quarter<R> solved{};
 #pragma unroll
       for (int side = 0; side < 2; ++side) {
-        const int p = 2 * quarter + side, later = kTileStrips - 1 - p;
-        feed_.wait_for(p, panels);
+        const int p = 2 * (quarter - first) + side, pairs = (panels.count - 1 - p + side) & 6;
+        if (p < panels.count) feed_.wait_for(p, panels);
         if (side == 1 && quarter == 3) take_ticket();
-        if (has_rows) {
+        if (has_rows && p < panels.count) {
           const Square<R> x = substitute<kIsComplex<T>>(strip[0], panel);
-          advance_strip(strip, (later & 6) | (1 - side), SquareOperand<R>(x), panel + kMultiplierElements);
+          advance_strip(strip, pairs | (1 - side), SquareOperand<R>(x), panel + kMultiplierElements);
           window.store(x, p);
 #pragma unroll
           for (int i = 0; i < 4; ++i) solved[i / 2][2 * side + i % 2] = x.blocks[i / 2][i % 2];
         }
-        panel += kMultiplierElements + later * kSquareElements;
+        panel += kMultiplierElements + (kTileStrips - 1 - p) * kSquareElements;
       }
       Product::pack_quarter(solved, quarter, packed);
       if (quarter == 1 && job_.eager && task.row == task.column + 1) {
@@ -226,7 +242,7 @@ class TileWorker {
           publish(job_.progress(task.matrix, task.row), task.column * kTileSlabs + 1);
       }
     }
-    feed_.end_tile();
+    feed_.end_tile(panels);
   }
 
   const TileJob<T>& job_;
@@ -250,13 +266,16 @@ void launch_tiles(const PotrfProblem& problem, int panel_tiles, const Queue& que
   const int order = problem.n * kParts<T>, multiprocessors = queue.device.multiprocessors;
   for (int64_t first = 0; first < problem.batch; first += workspace.chunk) {
     const int count = static_cast<int>(std::min<int64_t>(workspace.chunk, problem.batch - first));
-    const TileJob<T> job{problem.a.as<T>().from(first),
-                         order,
-                         problem.upper(),
-                         count <= multiprocessors / 2,
-                         problem.info + first,
-                         problem.skip.from(first),
-                         workspace};
+    const bool busy = count * workspace.tiles > multiprocessors;
+    const TileJob<T> job{
+        problem.a.as<T>().from(first),
+        order,
+        busy ? ceil_div(order, kSquareEdge) - (workspace.tiles - 1) * kTileStrips : kTileStrips,
+        problem.upper(),
+        count <= multiprocessors / 2,
+        problem.info + first,
+        problem.skip.from(first),
+        workspace};
     const int most = multiprocessors * 3 / 2;  // In a group.
     const TileSchedule schedule(workspace.tiles, count, panel_tiles, ceil_div(count, ceil_div(count, most)));
     Grid grid{unsigned(std::min(schedule.task_count(), multiprocessors)), kTileThreads,

@@ -11,7 +11,7 @@
 
 #include "cholesky/corner.cuh"
 #include "cholesky/strip_window.cuh"
-#include "device/barriers.cuh"
+#include "device/named_barrier.cuh"
 
 namespace bd::cuda {
 

@@ -2,8 +2,8 @@
 // They assemble only for sm_90a, so their callers are compiled under BD_HOPPER_CODE.
 #pragma once
 
-#include "device/barriers.cuh"
 #include "device/halves.cuh"
+#include "device/phase_barrier.cuh"
 
 #if defined(__CUDA_ARCH_FEAT_SM90_ALL) || !defined(__CUDA_ARCH__)
 #define BD_HOPPER_CODE 1

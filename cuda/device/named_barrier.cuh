@@ -1,12 +1,19 @@
-// A block's barrier that its warps may reach from different places in the code.
+// Barriers among some of a block's warps. They may be reached from different places in the code, which rules
+// out the aligned instruction, bar.sync.
 #pragma once
+
+#include "device/warp.cuh"
 
 namespace bd::cuda {
 
-/// Waits for `kThreads` threads, in whole warps, at barrier `kNumber`. Number 0 is that of __syncthreads.
-template <int kNumber, int kThreads>
-__device__ __forceinline__ void meet_at() {
-  asm volatile("barrier.sync %0, %1;" ::"n"(kNumber), "n"(kThreads) : "memory");
+/// Waits until `warps` warps have reached the hardware barrier `id`. Barrier 0 is that of __syncthreads.
+__device__ __forceinline__ void meet(int id, int warps) {
+  asm volatile("barrier.sync %0, %1;" ::"r"(id), "r"(warps * kWarpSize) : "memory");
+}
+
+/// Counts as having reached it, and goes on.
+__device__ __forceinline__ void pass(int id, int warps) {
+  asm volatile("barrier.arrive %0, %1;" ::"r"(id), "r"(warps * kWarpSize) : "memory");
 }
 
 }  // namespace bd::cuda

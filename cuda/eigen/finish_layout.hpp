@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/workspace.hpp"
+#include "eigen/sheets.hpp"
 #include "eigen/tridiagonal/merge.hpp"
 #include "eigen/tridiagonal/sturm.hpp"
 
@@ -23,15 +24,13 @@ struct Spectrum {
   }
 };
 
-/// The same number of 128 x 128 tiles for each matrix.
+/// The same number of elements for each matrix.
 template <class R>
-struct TileStore {
+struct Store {
   R* base;
-  int64_t tiles;
+  int64_t share;
 
-  [[nodiscard]] BD_HOST_DEVICE R* tile(int64_t matrix, int64_t index) const {
-    return base + (matrix * tiles + index) * kTileElements;
-  }
+  BD_HOST_DEVICE R* operator[](int64_t matrix) const { return base + matrix * share; }
 };
 
 /// The stages see only real numbers: a complex column is a real one of twice the length.
@@ -42,9 +41,8 @@ struct FinishScratch {
   Spectrum<R> spectrum{};
   int* ranks = nullptr;  ///< Each eigenpair's place in the result.
   // The last level writes `strips`, and the levels before it take turns backwards with `panels`.
-  TileStore<R> strips{};  ///< The tridiagonal matrix's eigenvectors, as back/strips.cuh has them.
-  TileStore<R> panels{};  ///< The reflectors' stream of back/panels.cu.
-  TileStore<R> spare{};   ///< One tile a strip.
+  Store<R> strips{};  ///< The tridiagonal matrix's eigenvectors, as back/strips.cuh has them.
+  Store<R> panels{};  ///< The reflectors, as one stream of Panels.
 };
 
 template <class T>
@@ -57,17 +55,17 @@ struct FinishLayout : FinishScratch<Real<T>> {
       return;
     }
     const MergeTree tree(n);
-    const int64_t strips = tree.tiles(), panels = ceil_div<int64_t>(int64_t{n} * kParts<T>, kTileEdge);
-    const auto store = [&](int64_t tiles) {
-      return TileStore<R>{arena.take<R>(checked_product(checked_product(tiles, kTileElements), chunk)),
-                          tiles};
-    };
-    this->strips = store(strips * strips * kParts<T>);
-    this->panels = store(panels * (panels + 1));
-    this->spare = store(strips);
-    const size_t indices = checked_product(strips * kTileEdge, chunk),
+    int64_t shares[2] = {int64_t{in_whole_squares(n)} * in_whole_squares(n * kParts<T>),
+                         Panels<R>(n, kParts<T>).elements()};
+    for (int level = kLeafLevels; level < tree.levels(); ++level) {
+      int64_t& share = shares[(tree.levels() - level) % 2];
+      share = std::max(share, vector_sheet<R>(tree, level + 1, tree.tiles() - 1).end());
+    }
+    this->strips = {arena.take<R>(checked_product(shares[0], chunk)), shares[0]};
+    this->panels = {arena.take<R>(checked_product(shares[1], chunk)), shares[1]};
+    const size_t indices = checked_product(tree.padded(), chunk),
                  records = checked_product(indices, tree.levels());
-    const size_t merged = strips > 1 ? indices : 0;
+    const size_t merged = tree.tiles() > 1 ? indices : 0;
     this->spectrum = {
         {arena.take<Ends<R>>(merged), arena.take<R>(merged), arena.take<Pole<R>>(merged),
          arena.take<Ends<R>>(merged), arena.take<Spacing<R>>(merged), arena.take<RankedRoot<R>>(merged)},

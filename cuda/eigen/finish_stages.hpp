@@ -22,15 +22,22 @@ struct FinishJob : FinishScratch<R> {
   Batch<R> q;
   int* info;
 
-  /// The length of a column in real numbers, and in tiles.
+  /// The length of a column in real numbers.
   [[nodiscard]] BD_HOST_DEVICE int length() const { return tree.n() * this->parts; }
-  [[nodiscard]] BD_HOST_DEVICE int panel_count() const { return ceil_div(length(), kTileEdge); }
+  [[nodiscard]] BD_HOST_DEVICE Panels<R> panel_set() const { return {tree.n(), this->parts}; }
 
   /// Where a level, from the leaves' on, puts its eigenvectors.
-  [[nodiscard]] BD_HOST_DEVICE const TileStore<R>& vectors_of(int level) const {
+  [[nodiscard]] BD_HOST_DEVICE const Store<R>& vectors_of(int level) const {
     return (tree.levels() - level) % 2 == 0 ? this->strips : this->panels;
   }
 };
+
+/// Launches a stage, whose kernel must begin with wait_for_previous_kernel().
+template <class Kernel, class... Arguments>
+void launch_following(Kernel kernel, Grid grid, const Queue& queue, const Arguments&... arguments) {
+  grid.overlaps = queue.device.hopper;
+  launch(kernel, grid, queue.stream, arguments...);
+}
 
 /// The only stage without eigenvectors. Writes W and info.
 template <class R>

@@ -18,7 +18,7 @@ class PipelineLayout {
   ReductionLayout<T> reduction;
   FinishLayout<T> finishing;
 
-  /// With the fewest chunks that fit, all of about one size.
+  /// With few chunks, all of about one size.
   static PipelineLayout of(const Arena& arena, const SyevdProblem& problem, const DeviceFacts& device) {
     constexpr size_t kAllowance = size_t{64} << 20, kMost = size_t{4} << 30;
     const size_t input = checked_product(checked_product(problem.n, problem.n), sizeof(T));
@@ -27,7 +27,7 @@ class PipelineLayout {
     // Even Reduced's arrays must fit, which keeps the sizes that are tried far from overflow.
     int most = static_cast<int>(std::min<size_t>(problem.batch, bound / (problem.n * sizeof(T)) + 1));
     while (true) {
-      const int chunk = ceil_div(problem.batch, ceil_div(problem.batch, most));
+      const int chunk = chunk_size(problem.batch, most, device.multiprocessors);
       PipelineLayout layout(arena, problem.n, chunk, problem.vectors(), device);
       if (chunk == 1 || layout.bytes() <= bound) return layout;
       most = std::max(1, static_cast<int>(chunk * bound / layout.bytes()));
@@ -37,6 +37,13 @@ class PipelineLayout {
   [[nodiscard]] size_t bytes() const { return std::max(first_half_.bytes(), second_half_.bytes()); }
 
  private:
+  /// Each chunk ends with a wave of blocks of its own, so all but the last fill theirs.
+  static int chunk_size(int batch, int most, int wave) {
+    if (most >= batch) return batch;
+    const int unit = most < wave ? 1 : most < 4 * wave ? wave : 2 * wave;
+    return ceil_div(ceil_div(batch, ceil_div(batch, most / unit * unit)), unit) * unit;
+  }
+
   PipelineLayout(const Arena& arena, int n, int count, bool vectors, const DeviceFacts& device)
       : first_half_(arena),
         chunk(count),

@@ -6,9 +6,10 @@
 // A step takes 64 columns of the stream, the blocks of hi and then those of lo, by one bulk copy into a ring.
 // A stage's barrier counts its bytes, and its counter the warps that are done with it; the last of those
 // refills it. The warpgroups take turns to start their products, so one prepares its operand while the other
-// multiplies.
+// multiplies. With 64 rows or fewer the first works alone, and the block need not have a second.
 #pragma once
 
+#include "device/named_barrier.cuh"
 #include "device/wgmma_registers.cuh"
 #include "gemm/row_product.cuh"
 
@@ -21,28 +22,44 @@ class HalfRowProduct {
   static constexpr int kPartBytes = kStepColumns * kColumnBytes;
   static constexpr int kStepBytes = 2 * kPartBytes;
   static constexpr int kStages = 3;
+  static constexpr int kGroupWarps = 4;
+  static_assert(kStepBytes == Sheet<float>::kStepElements * sizeof(float));
 
   /// A warp's rows of one step's left operand.
   struct Halves {
     uint32_t hi[kStepColumns / 2][4], lo[kStepColumns / 2][4];
   };
 
+  /// The same for a warpgroup, by descriptors of shared memory.
+  struct SharedHalves {
+    struct Part {
+      uint64_t first;
+
+      __device__ uint64_t operator[](int k) const { return first + k * (2 * kColumnBytes / 16); }
+    } hi, lo;
+  };
+
  public:
   using Element = float;
+  using Wide = HalfRowProduct;
+  static constexpr int kWarps = kTileWarps;
+  static constexpr int kFewestWarps = kGroupWarps;
   static constexpr bool kCompiled = BD_HOPPER_CODE;
   static constexpr int kReusableBytes = kStages * kStepBytes;
   static constexpr int kSharedBytes = kReusableBytes + 128;
+  static constexpr int kHeldBytes = 0;
   static constexpr int kRoomForTiles = 2;
 
   struct Held {
     Halves steps[kTileBlocks / kStepColumns];
   };
 
-  __device__ HalfRowProduct(char* shared, const float* stream, int tiles)
+  __device__ HalfRowProduct(char* shared, const float* stream, int elements, int rows)
       : shared_(shared),
         stream_(reinterpret_cast<const char*>(stream)),
-        steps_(tiles * (kTileBlocks / kStepColumns)),
-        group_(warp_index() / 4) {
+        steps_(elements / Sheet<float>::kStepElements),
+        group_(warp_index() / kGroupWarps),
+        paired_(rows > kGroupWarps * kSquareEdge) {
     if (threadIdx.x == 0) {
       for (int s = 0; s < kStages; ++s) {
         full(s).init(1);
@@ -52,11 +69,14 @@ class HalfRowProduct {
       for (int s = 0; s < min(steps_, kStages); ++s) fetch(s);
     }
     __syncthreads();
-    if (group_ == 1) pass_turn();
+    if (paired_ && group_ == 1) pass_turn();
   }
 
-  static __device__ __forceinline__ void pack(float* tile, int row, int column, const Block<float>& block) {
-    char* const step = reinterpret_cast<char*>(tile) + column / kStepColumns * kStepBytes;
+  [[nodiscard]] __device__ bool needed() const { return paired_ || group_ == 0; }
+
+  static __device__ __forceinline__ void pack(float* to, const Sheet<float>& /*sheet*/, int row, int column,
+                                              const Block<float>& block) {
+    char* const step = reinterpret_cast<char*>(to) + column / kStepColumns * kStepBytes;
     uint32_t* const hi = reinterpret_cast<uint32_t*>(step + column % kStepColumns * kColumnBytes) +
                          row * kWarpSize + lane_index();
     split(block, hi[0], hi[kPartBytes / sizeof(uint32_t)]);
@@ -64,26 +84,24 @@ class HalfRowProduct {
 
   static __device__ __forceinline__ void finish_packing() { fence_async_proxy(); }
 
-  template <class Left>
-  __device__ __forceinline__ void add(Tile<float>& tile, const Extent& extent, Left left) {
-    const int count = extent.tiles();
+  template <class Fetch, class Make>
+  __device__ __forceinline__ void add(Tile<float>& tile, const Sheet<float>& sheet, Fetch fetch, Make make) {
+    const int columns = sheet.depth() / kBlockEdge;
     Stack<float> ahead[kStepColumns];
     const auto prepare = [&](int first) {
 #pragma unroll
-      for (int k = 0; k < kStepColumns; ++k) ahead[k] = left(first + k);
+      for (int k = 0; k < kStepColumns; ++k) ahead[k] = make(fetch(first + k), first + k);
     };
     prepare(0);
 #pragma unroll 1
-    for (int next = kStepColumns; next <= count * kTileBlocks; next += kStepColumns) {
-      float sums[64];
+    for (int next = kStepColumns; next <= columns; next += kStepColumns) {
       const Halves halves = split(ahead);
-      if (next < count * kTileBlocks) prepare(next);
-      start_step(sums, halves);
-      finish_step(sums, tile);
+      if (next < columns) prepare(next);
+      take_step(tile, halves);
     }
   }
 
-  static __device__ __forceinline__ Held hold(const Tile<float>& tile, float* /*spare*/) {
+  static __device__ __forceinline__ Held hold(const Tile<float>& tile) {
     Held held;
 #pragma unroll
     for (int s = 0; s < kTileBlocks / kStepColumns; ++s) {
@@ -95,12 +113,17 @@ class HalfRowProduct {
     return held;
   }
 
-  __device__ __forceinline__ void add(Tile<float>& tile, const Extent& /*extent*/, const Held& held) {
-#pragma unroll
-    for (const Halves& halves : held.steps) {
-      float sums[64];
-      start_step(sums, halves);
-      finish_step(sums, tile);
+  __device__ __forceinline__ void add(Tile<float>& tile, const Sheet<float>& sheet, const Held& held) {
+    take_step(tile, held.steps[0]);
+    if (sheet.terms > kStepColumns * kBlockEdge) take_step(tile, held.steps[1]);
+  }
+
+  __device__ __forceinline__ void add_square(Tile<float>& tile, const Sheet<float>& sheet) {
+    constexpr int kGroupRows = 2 * kGroupWarps * kBlockElements * 2 / 16;
+#pragma unroll 1
+    for (int done = 0; done < sheet.terms; done += kStepColumns * kBlockEdge) {
+      const uint64_t hi = blocked_operand(stage(step_), kColumnBytes) + group_ * kGroupRows;
+      take_step(tile, SharedHalves{{hi}, {hi + kPartBytes / 16}});
     }
   }
 
@@ -123,7 +146,9 @@ class HalfRowProduct {
     return halves;
   }
 
-  __device__ __forceinline__ void start_step(float (&sums)[64], const Halves& left) const {
+  template <class Left>
+  __device__ __forceinline__ void take_step(Tile<float>& tile, const Left& left) {
+    float sums[64];
     const uint64_t right = blocked_operand(stage(step_), kColumnBytes);
     const auto multiply = [&](const auto& a, uint64_t b, bool first) {
 #pragma unroll
@@ -131,19 +156,16 @@ class HalfRowProduct {
         wgmma_half(sums, a[k], b + k * (2 * kColumnBytes / 16), !first || k > 0);
     };
     full(step_).wait(step_ / kStages);
-    await_turn();
+    if (paired_) await_turn();
     wgmma_begin();
     multiply(left.lo, right, true);
     multiply(left.hi, right + kPartBytes / 16, false);
     multiply(left.hi, right, false);
     wgmma_commit();
-    if (step_ + group_ < steps_) pass_turn();
-  }
-
-  __device__ __forceinline__ void finish_step(float (&sums)[64], Tile<float>& tile) {
+    if (paired_ && step_ + group_ < steps_) pass_turn();
     wgmma_wait(sums);
-    if (lane_index() == 0 && step_ + kStages < steps_ &&
-        atomicAdd(&done(step_), 1) % kTileWarps == kTileWarps - 1) {
+    const unsigned last = (paired_ ? kTileWarps : kGroupWarps) - 1;
+    if (lane_index() == 0 && step_ + kStages < steps_ && (atomicAdd(&done(step_), 1) & last) == last) {
       fetch(step_ + kStages);
     }
     __syncwarp();
@@ -171,6 +193,7 @@ class HalfRowProduct {
   char* shared_;
   const char* stream_;
   int steps_, group_, step_ = 0;
+  bool paired_;
 };
 
 }  // namespace bd::cuda

@@ -1,159 +1,146 @@
-// Tile products whose left operand never passes through shared memory: each warp makes or loads its own 16
-// rows of it. The right operands are one stream of packed tiles, known in advance and so fetched far ahead.
+// Products whose left operand never passes between warps: each makes or loads its own 16 rows of it. The
+// right operands are one stream of sheets (sheet.hpp), known in advance and so fetched ahead.
 //
-// A *row product* (this one, half_row_product.cuh) is built by all eight warps on kSharedBytes of shared
-// memory and a stream, after a barrier. It has
-//   pack(tile, row, column, block)       writes one 8 x 8 block of a tile of the stream, and
-//   add(tile, extent, left)              tile += A B', where B is as many of the stream's next tiles as the
-//                                        terms reach, and left(k) gives the warp's Stack in block column k.
-//   add(tile, extent, hold(left, spare)) the same for one tile, whose A is a Tile that serves many products.
-//                                        It may be kept in `spare`, a tile of global memory.
+// A *row product* (this one, half_row_product.cuh) is built by a block of kWarps warps, after a barrier, on
+// kSharedBytes of shared memory, a stream, and the number of rows that the block has. It offers
+//   pack(to, sheet, row, column, block)  writes one 8 x 8 block of a sheet,
+//   add(tile, sheet, fetch, make)        tile += A B', where B is the stream's next sheet, and the warp's
+//   Stack
+//                                        in block column k of A is make(fetch(k), k); fetch only loads,
+//   add(tile, sheet, hold(left))         the same for a Tile that serves many products, which takes
+//                                        kHeldBytes more of shared memory, and
+//   add_square(tile, sheet)              tile += B B', on the product's Wide form, which has eight warps.
+// Past the block's rows and the sheet's, the tile stays finite. A warp that is not needed() may leave.
 // Once the stream is used up, and after a barrier, the first kReusableBytes are the caller's again.
 //
-// This product uses warp-level fragments. A packed tile is its blocks, block column after block column, and a
-// ring of three stages takes 16 KiB a step. One barrier per step both publishes the stage that has landed and
-// frees the one that was read last.
+// This product uses warp-level fragments, and small blocks, so that one multiplies while another on the same
+// multiprocessor loads or stores. Two stages take 16 KiB a step in turn. One barrier per step both publishes
+// the stage that has landed and frees the other.
 #pragma once
 
-#include "core/scalar.hpp"
 #include "device/async_copy.cuh"
-#include "gemm/tile.cuh"
+#include "device/prefetch.cuh"
+#include "device/stores.cuh"
+#include "gemm/sheet.hpp"
+#include "gemm/stacks.cuh"
 
 namespace bd::cuda {
-
-/// A lane's share of 16 rows by 8 columns.
-template <class T>
-struct alignas(16) Stack {
-  Block<T> top, bottom;
-};
-
-template <class T>
-__device__ __forceinline__ Stack<T> stack_of(const Tile<T>& tile, int k) {
-  return {tile.blocks[0][k], tile.blocks[1][k]};
-}
-
-template <class T>
-__device__ __forceinline__ void set_stack(Tile<T>& tile, int k, const Stack<T>& stack) {
-  tile.blocks[0][k] = stack.top;
-  tile.blocks[1][k] = stack.bottom;
-}
-
-/// One thread's Stacks of tiles in memory, by block column. They lie in the order of the threads.
-template <class T>
-class OwnStacks {
- public:
-  __device__ explicit OwnStacks(T* tiles) : first_(reinterpret_cast<Stack<T>*>(tiles) + threadIdx.x) {}
-
-  __device__ __forceinline__ Stack<T>& operator[](int k) const { return first_[k * kTileThreads]; }
-
-  __device__ __forceinline__ void load(Tile<T>& tile) const {
-#pragma unroll
-    for (int k = 0; k < kTileBlocks; ++k) {
-      const Stack<T> stack = (*this)[k];
-      set_stack(tile, k, stack);
-    }
-  }
-
-  __device__ __forceinline__ void store(const Tile<T>& tile) const {
-#pragma unroll
-    for (int k = 0; k < kTileBlocks; ++k) (*this)[k] = stack_of(tile, k);
-  }
-
- private:
-  Stack<T>* first_;
-};
-
-/// The whole warp calls it. Lanes of odd and even rows send opposite halves, so two shuffles move everything.
-template <class T>
-__device__ __forceinline__ Block<T> transposed(const Block<T>& block) {
-  const int odd = fragment_row() % 2, source = 4 * fragment_column() + fragment_row() / 2;
-  const T same = __shfl_sync(kAllLanes, odd ? block.at[1] : block.at[0], source + 4 * odd);
-  const T other = __shfl_sync(kAllLanes, odd ? block.at[0] : block.at[1], source + 4 * (1 - odd));
-  return {{odd ? other : same, odd ? same : other}};
-}
-
-/// The part of a product that lies inside the matrix. A product may leave out the rest, or work out all of
-/// it.
-struct Extent {
-  int rows, columns, terms;
-
-  [[nodiscard]] __device__ int tiles() const { return ceil_div(terms, kTileEdge); }
-};
 
 template <class Product>
 struct ProductTag {
   using Type = Product;
 };
 
-template <class T>
+/// A multiprocessor has the registers for one tile's warps.
+template <class Product>
+constexpr int kResidentBlocks = kTileWarps / Product::kWarps;
+
+template <class T, int kBlockWarps = kTileWarps / 2>
 class FragmentRowProduct {
   static constexpr int kStepBytes = 16 * 1024;
   static constexpr int kStepElements = kStepBytes / sizeof(T);
-  static constexpr int kColumnElements = kTileBlocks * kBlockElements;
-  static constexpr int kStepColumns = kStepElements / kColumnElements;
-  static constexpr int kStages = 3;
+  static constexpr int kStepsAhead = 4;  ///< Are on their way to L2.
 
  public:
   using Element = T;
+  using Wide = FragmentRowProduct<T, kTileWarps>;
   static constexpr bool kCompiled = true;
-  static constexpr int kSharedBytes = kStages * kStepBytes;
+  static constexpr int kWarps = kBlockWarps;
+  static constexpr int kFewestWarps = kWarps;
+  static constexpr int kSharedBytes = 2 * kStepBytes;
   static constexpr int kReusableBytes = kSharedBytes;
-  static constexpr int kRoomForTiles = 0;  ///< Beside kSharedBytes, on every GPU that runs it.
+  static constexpr int kHeldBytes = kWarps * kStripElements * sizeof(T);
+  static constexpr int kRoomForTiles = 0;  ///< Beside those, on every GPU that runs it.
 
-  __device__ FragmentRowProduct(char* shared, const T* stream, int tiles)
-      : shared_(reinterpret_cast<T*>(shared)), stream_(stream), steps_(tiles * (kTileBlocks / kStepColumns)) {
-    for (int step = 0; step < kStages - 1; ++step) fetch(step);
+  __device__ FragmentRowProduct(char* shared, const T* stream, int elements, int rows)
+      : shared_(reinterpret_cast<T*>(shared)),
+        stream_(stream),
+        steps_(elements / kStepElements),
+        has_rows_(holds_any_of(rows)) {
+    fetch_step(0);
+    if (threadIdx.x == 0) prefetch(stream + kStepElements, (min(steps_, kStepsAhead) - 1) * kStepElements);
   }
 
-  static __device__ __forceinline__ void pack(T* tile, int row, int column, const Block<T>& block) {
-    store_block(tile + column * kColumnElements + row * kBlockElements, block);
+  static __device__ constexpr bool needed() { return true; }
+
+  static __device__ __forceinline__ void pack(T* to, const Sheet<T>& sheet, int row, int column,
+                                              const Block<T>& block) {
+    store_pair(to + column * kBlockEdge * sheet.pitch() + row * kBlockElements + 2 * lane_index(), block.at);
   }
 
   /// A block that reads what it has packed itself calls this, then a barrier.
   static __device__ __forceinline__ void finish_packing() {}
 
-  template <class Left>
-  __device__ __forceinline__ void add(Tile<T>& tile, const Extent& extent, Left left) {
-    const int depth = holds_any_of(extent.rows) ? ceil_div(extent.terms, kBlockEdge) : 0;
-    const int end = step_ + extent.tiles() * (kTileBlocks / kStepColumns);
-    Stack<T> ahead = left(0);
-#pragma unroll 1
-    for (int k = 0; step_ < end; ++step_) {
-      wait_copy_groups<kStages - 2>();
-      __syncthreads();
-      fetch(step_ + kStages - 1);
-      const T* right = stage(step_);
-#pragma unroll 1
-      for (int column = 0; column < kStepColumns && k < depth; ++column, right += kColumnElements) {
-        const Factor<T> top(ahead.top), bottom(ahead.bottom);
-        if (++k < depth) ahead = left(k);
-        add_outer_product(tile, top, bottom, right, extent.columns);
-      }
-    }
+  template <class Fetch, class Make>
+  __device__ __forceinline__ void add(Tile<T>& tile, const Sheet<T>& sheet, Fetch fetch, Make make) {
+    decltype(fetch(0)) ahead[2] = {fetch(0), fetch(1)};
+    run(tile, sheet, [&](int pair, int side, const T* /*right*/) {
+      const Stack<T> stack = make(ahead[side], pair + side);
+      if ((pair + 2) * kBlockEdge < sheet.terms) ahead[side] = fetch(pair + 2 + side);
+      return stack;
+    });
   }
 
-  static __device__ __forceinline__ OwnStacks<T> hold(const Tile<T>& tile, T* spare) {
-    const OwnStacks<T> held(spare);
+  __device__ __forceinline__ OwnStacks<T> hold(const Tile<T>& tile) const {
+    const OwnStacks<T> held(shared_ + 2 * kStepElements + threadIdx.x / kWarpSize * kStripElements,
+                            kTileBlocks);
     held.store(tile);
     return held;
   }
 
-  __device__ __forceinline__ void add(Tile<T>& tile, const Extent& extent, const OwnStacks<T>& held) {
-    add(tile, extent, [&](int k) { return held[k]; });
+  __device__ __forceinline__ void add(Tile<T>& tile, const Sheet<T>& sheet, const OwnStacks<T>& held) {
+    run(tile, sheet,
+        [&](int pair, int side, const T* /*right*/) { return held[(pair + side) % kTileBlocks]; });
+  }
+
+  __device__ __forceinline__ void add_square(Tile<T>& tile, const Sheet<T>& sheet) {
+    run(tile, sheet, [](int /*pair*/, int /*side*/, const T* right) {
+      const T* const mine = right + tile_block_row(0) * kBlockElements;
+      return Stack<T>{load_block(mine), load_block(mine + kBlockElements)};
+    });
   }
 
  private:
-  __device__ T* stage(unsigned step) const { return shared_ + step % kStages * kStepElements; }
+  /// Takes the block columns in pairs. `left(pair, side, right)` gives the Stack for one of them.
+  template <class Left>
+  __device__ __forceinline__ void run(Tile<T>& tile, const Sheet<T>& sheet, Left left) {
+    const int column_elements = sheet.pitch() * kBlockEdge, end = step_ + sheet.elements() / kStepElements;
+    const int depth = has_rows_ ? ceil_div(sheet.terms, kBlockEdge) : 0;
+#pragma unroll 1
+    for (int pair = 0; step_ < end; ++step_) {
+      wait_copies();
+      __syncthreads();
+      fetch_step(step_ + 1);
+#pragma unroll 1
+      for (int at = 0; at < kStepElements && pair < depth; at += 2 * column_elements, pair += 2) {
+        const auto add_pair = [&](int columns) {
+#pragma unroll
+          for (int side = 0; side < 2; ++side) {
+            const T* const right = stage(step_) + at + side * column_elements;
+            const Stack<T> stack = left(pair, side, right);
+            add_outer_product(tile, Factor<T>(stack.top), Factor<T>(stack.bottom), right, columns);
+          }
+        };
+        // The usual case has no branches, so its loads run ahead of its products.
+        sheet.rows > kTileEdge * 3 / 4 ? add_pair(kTileEdge) : add_pair(min(sheet.rows, kTileEdge * 3 / 4));
+      }
+    }
+  }
 
-  __device__ __forceinline__ void fetch(int step) const {
-    if (step < steps_)
-      copy_by_block<kStepBytes, kTileThreads>(stage(step), stream_ + int64_t{step} * kStepElements);
-    commit_copies();
+  __device__ T* stage(unsigned step) const { return shared_ + step % 2 * kStepElements; }
+
+  __device__ __forceinline__ void fetch_step(int step) const {
+    if (step >= steps_) return;
+    const T* const from = stream_ + int64_t{step} * kStepElements;
+    copy_by_block<kStepBytes, kWarps * kWarpSize>(stage(step), from);
+    if (threadIdx.x == 0 && step + kStepsAhead < steps_)
+      prefetch(from + kStepsAhead * kStepElements, kStepElements);
   }
 
   T* shared_;
   const T* stream_;
   int steps_, step_ = 0;
+  bool has_rows_;
 };
 
 }  // namespace bd::cuda

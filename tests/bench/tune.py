@@ -27,11 +27,11 @@ TIE = 1.04  # A plan this close to the fastest may continue its neighbour's row,
 def orders(routine: str, kind: str) -> list[int]:
     if routine == "syevd":
         largest = {"s": 192, "d": 128, "c": 128, "z": 64}[kind]
-        return [*range(3, 12), *range(32, largest, 8), largest]
-    small = [2, 4, 5, 6, 7, 8, 12, 16, 20, 24, 28, 32, 36, 40, 48, 56, 64]
+        return [*range(3, 18), *range(32, largest, 8), largest]
+    small = [2, 4, 5, 6, 7, 8, 12, 16, 20, 24, 28, 32, 36, 40, 48, 52, 56, 64]
     if kind in "cz":
-        return [*small, 80, 96, 1024, 2048, 3072]
-    medium = [72, 80, 96, 104, 112, 128, 144, 160, 176, 192, 208, 232, 256, 272, 304]
+        return [*small, 72, 80, 96, 1024, 2048, 3072]
+    medium = [72, 80, 88, 96, 104, 112, 128, 144, 160, 176, 192, 208, 232, 256, 272, 304]
     return [*small, *medium, 1024, 2048, 4096, 6144]
 
 
@@ -46,7 +46,7 @@ def rivals(routine: str, n: int) -> list[str]:
 
 def batches(n: int) -> list[int]:
     """As far as it takes to fill the GPU many times over."""
-    return [batch for batch in BATCHES if batch * n * n <= (2**24 if batch > 1056 else 2**26)]
+    return [batch for batch in BATCHES if batch * n * n <= (2**25 if batch > 1056 else 2**26)]
 
 
 def requests(routines: Sequence[str], kinds: Sequence[str]) -> Iterator[list[str]]:
@@ -67,7 +67,10 @@ def steps_for(times: dict[int, dict[str, float]], before: Steps) -> Steps:
         batch: {plan for plan, us in plans.items() if us <= TIE * min(plans.values())}
         for batch, plans in sorted(times.items())
     }
-    if all(plan_at(before, batch) in plans for batch, plans in good.items()):
+    fitting = {plan for plans in times.values() for plan in plans}
+    if all(plan in fitting for _, plan in before) and all(
+        plan_at(before, batch) in plans for batch, plans in good.items()
+    ):
         return before
     spans: list[tuple[list[int], set[str]]] = []
     for batch, plans in good.items():

@@ -125,8 +125,12 @@ const Registration registration([] {
     ReducedBatch<double>(33, 2).check(true, 1);
   });
   add_test("finish/three_tiles", [] { ReducedBatch<float>(259, 1).check(true, 100); });
+  add_test("finish/narrow_sheets", [] {
+    for (const int n : {129, 130, 170, 200}) ReducedBatch<double>(n, 1).check(true, 1);
+  });
+  add_test("finish/narrow_sheets_between_merges", [] { ReducedBatch<double>(275, 1).check(true, 1); });
   add_test("finish/complex", [] {
-    ReducedBatch<Complex<double>>(20, 1).check(true, 1);
+    ReducedBatch<Complex<double>>(65, 1).check(true, 1);
     ReducedBatch<Complex<float>>(130, 2).check(true, 1);
   });
   add_test("finish/values", [] {

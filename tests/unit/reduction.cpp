@@ -90,7 +90,7 @@ void check_stages(const Shape& shape, const DeviceFacts& device) {
                layout.shared_quads * cuda::kQuad * scalar_bytes <= device.shared_bytes_per_block,
            what, "a stage does not fit");
     const int count = cuda::matrices_per_launch(team, shape.batch, device);
-    if (team.kind == TeamKind::small_block) BD_EXPECT(layout.shared_tiles + layout.global_quads == 0);
+    if (team.kind == TeamKind::columns) BD_EXPECT(stage.to == 0 && layout.global_quads == 0);
     if (team.kind == TeamKind::cluster) BD_EXPECT(device.square_clusters[team.side] > 0);
     if (team.cooperative()) BD_EXPECT(count > 0 && count * team.blocks() <= device.multiprocessors);
   }

@@ -2,6 +2,7 @@
 // its triangle leaves global memory, shared memory, or a column of registers.
 #include "emulation/block.hpp"
 // The kernel needs the emulation's names.
+#include "eigen/reduce/columns_stage.cuh"
 #include "eigen/reduce/stage_kernel.cuh"
 #include "support/harness.hpp"
 #include "support/reduction.hpp"
@@ -38,9 +39,14 @@ void check_stage(int side, int n, int to, bool upper) {
   const cuda::Reduced<T> reduced{diagonal.data(), off_diagonal.data(), result.taus.data(), source, &exponent};
   const cuda::StageJob<T> job{stage,           layout,           n, 0, source, upper, true, left, reduced,
                               overflow.data(), mailboxes.data(), 1};
-  emulate_grid(
-      blocks, cuda::kStageThreads, layout.shared_quads * sizeof(cuda::Quad<T>),
-      [&] { cuda::reduce_stage<T, TeamType, kKind>(job); }, blocks);
+  if constexpr (kKind == TeamKind::columns) {
+    const auto columns = cuda::small::ColumnLayout<TeamType>::without_square(stage.from);
+    emulate_grid(1, TeamType::kThreads, columns.bytes, [&] { cuda::reduce_by_columns<T>(job, columns); });
+  } else {
+    emulate_grid(
+        blocks, cuda::kStageThreads, layout.shared_quads * sizeof(cuda::Quad<T>),
+        [&] { cuda::reduce_stage<T, TeamType, kKind>(job); }, blocks);
+  }
 
   result.b = self_adjoint<T>(n, [&](int i, int j) -> T {
     if (i < to) return j <= to ? rest(i, j) : T{};
@@ -54,9 +60,13 @@ void check_stage(int side, int n, int to, bool upper) {
 
 const Registration registration([] {
   using Z = Complex<double>;
+  add_test("reduction/kernel/columns", [] {
+    for (const int n : {1, 2, 35, 129})
+      check_stage<float, cuda::LastStageShape<float>, TeamKind::columns>(1, n, 0, n == 35);
+    for (const bool upper : {false, true})
+      check_stage<Z, cuda::LastStageShape<Z>, TeamKind::columns>(1, 22, 0, upper);
+  });
   add_test("reduction/kernel/block", [] {
-    for (const int n : {1, 2, 35})
-      check_stage<float, cuda::LoneTeam<float>, TeamKind::small_block>(1, n, 0, false);
     for (int n = 35; n < 400; n += 32)
       check_stage<float, cuda::LoneTeam<float>, TeamKind::block>(1, n, n - 5, n % 3 == 0);
     check_stage<Z, cuda::LoneTeam<Z>, TeamKind::block>(1, 132, 126, false);

@@ -83,11 +83,11 @@ void check_registers() {
   Random random(N);
   for (int draw = 0; draw < 90; ++draw) {
     for (Case<T>& given : hard_cases<T>(N, (draw % 3 - 1) * (sizeof(Real<T>) == 4 ? 100 : 900), random)) {
-      small::RegisterSolver<T, N, true> solver;
-      small::RegisterSolver<T, N, false> without_vectors;
+      T squares[3][N * N];
+      small::RegisterSolver<T, N, true> solver(squares[0]), spoiled(squares[1]);
+      small::RegisterSolver<T, N, false> without_vectors(squares[2]);
       for (int k = 0; k < N * N; ++k)
-        solver(k % N, k / N) = without_vectors(k % N, k / N) = given.a.entries[k];
-      auto spoiled = solver;
+        solver(k % N, k / N) = spoiled(k % N, k / N) = without_vectors(k % N, k / N) = given.a.entries[k];
       spoiled(0, N - 1) = draw % 2 == 0 ? NAN : INFINITY;
       expect(solver.solve() && without_vectors.solve() && !spoiled.solve(), given.name, ": wrong verdict");
       Matrix<T> q(N, N);
@@ -165,6 +165,7 @@ const Registration registration([] {
     check_registers<float, 8>();
     check_registers<double, 7>();
     check_registers<Complex<float>, 4>();
+    check_registers<Complex<double>, 7>();  // Its last row is not in registers.
   });
   add_test("small_eigen/columns/s", [] { check_columns<float, 40, 1>({1, 2, 5, 12, 17, 32, 37}, 4); });
   add_test("small_eigen/columns/s/wide", [] { check_columns<float, 192, 2>({133}, 1); });

@@ -142,23 +142,30 @@ void check_multisection(const std::string& name, const Tridiagonal<T>& b) {
   }
 }
 
-/// Each node's halves are nodes of the level before, and their tiles fill distinct places of either store.
-void check_tree(int tiles) {
-  const MergeTree tree(tiles * kTileEdge);
+/// Each node's halves are nodes of the level before, and their sheets fill distinct places of either store.
+template <class R>
+void check_tree(int n) {
+  const MergeTree tree(n);
+  const int tiles = tree.tiles();
+  Arena counter;
+  const FinishLayout<R> layout(counter, n, 1, true);
   std::set<std::pair<int, int>> nodes;
   for (int tile = 0; tile < tiles; ++tile) nodes.insert({tile, tile + 1});
   for (int level = kLeafLevels + 1; level <= tree.levels(); ++level) {
     std::set<std::pair<int, int>> halves, joined;
-    int used = 0;
+    int64_t used = 0;
+    const int64_t share = ((tree.levels() - level) % 2 == 0 ? layout.panels : layout.strips).share;
     for (int row = 0; row < tiles; ++row) {
       const Span node = tree.tile_span(level, row);
       const std::pair half =
           row < node.middle ? std::pair{node.first, node.middle} : std::pair{node.middle, node.end};
       BD_EXPECT(half.first <= row && row < half.second && node.first < node.middle &&
                 node.size() <= tree.width(level));
-      BD_EXPECT(tree.row_start(level, node, row) >= used);
-      used = tree.row_start(level, node, row + 1);
-      BD_EXPECT(used - tree.row_start(level, node, row) == half.second - half.first && used <= tiles * tiles);
+      const PlacedSheet<R> sheet = vector_sheet<R>(tree, level, row);
+      BD_EXPECT(row == node.first ? sheet.start >= used : sheet.start == used);
+      used = sheet.end();
+      BD_EXPECT(sheet.terms == std::min(n, half.second * kTileEdge) - half.first * kTileEdge &&
+                used <= share);
       halves.insert(half);
       joined.insert({node.first, node.end});
     }
@@ -170,7 +177,12 @@ void check_tree(int tiles) {
 
 const Registration registration([] {
   add_test("tridiagonal/tree", [] {
-    for (int tiles = 1; tiles <= 70; ++tiles) check_tree(tiles);
+    for (int tiles = 1; tiles <= 70; ++tiles) {
+      for (const int missing : {0, 63, 64, 100, 127}) {
+        check_tree<float>(tiles * kTileEdge - missing);
+        check_tree<double>(tiles * kTileEdge - missing);
+      }
+    }
   });
   add_typed_tests("tridiagonal/divide_and_conquer", "", [](auto zero) {
     for (const int n : {1, 2, 3, 33, 129, 300}) {

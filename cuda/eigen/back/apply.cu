@@ -1,28 +1,30 @@
 // The back-transform. For each panel in turn, a strip S becomes S - (S V) Y', and the last panel writes Q.
 //
-// A block takes a strip and streams all panels once. Eigenvectors are independent, so each thread keeps its
-// own entries of S. The first tiles, which every panel changes, stay in shared memory if the product leaves
-// room. The only barriers are the row product's.
-#include "device/prefetch.cuh"
+// A block takes a strip for each warp and streams all panels once. Eigenvectors are independent, so each
+// thread keeps its own entries of S. The first tiles, which every panel changes, stay in shared memory if the
+// product leaves room. The only barriers are the row product's.
+#include "device/flags.cuh"
 #include "eigen/back/strips.cuh"
 #include "gemm/best_row_product.cuh"
 
 namespace bd::cuda {
 namespace {
 
-/// Writes one tile of rows of each eigenvector to its column of Q.
+/// Writes one tile of rows of the lane's two eigenvectors to their columns of Q. A negative rank has none.
 template <class R>
-__device__ __forceinline__ void write_rows(const Tile<R>& tile, R* const (&columns)[2], int row, int length) {
+__device__ __forceinline__ void write_rows(const FinishJob<R>& job, int64_t matrix, const int (&ranks)[2],
+                                           int row, const Tile<R>& tile) {
+  const int length = job.length();
   const int first = row * kTileEdge + fragment_column();
 #pragma unroll
   for (int h = 0; h < 2; ++h) {
-    if (columns[h] == nullptr) continue;
-    R* const to = columns[h] + first;
+    if (ranks[h] < 0) continue;
+    R* const to = job.q[matrix] + int64_t{job.q.ld} * job.parts * ranks[h] + first;
     const int left = length - first;
     if (reinterpret_cast<uintptr_t>(to) % sizeof(Block<R>) == 0 && length % 2 == 0) {
 #pragma unroll
       for (int k = 0; k < kTileBlocks; ++k) {
-        if (k * kBlockEdge < left) store_pack(to + k * kBlockEdge, tile.blocks[h][k]);
+        if (k * kBlockEdge < left) store_pair(to + k * kBlockEdge, tile.blocks[h][k].at);
       }
     } else {
 #pragma unroll
@@ -35,52 +37,54 @@ __device__ __forceinline__ void write_rows(const Tile<R>& tile, R* const (&colum
 }
 
 template <class Product, class R = typename Product::Element>
-__global__ void __launch_bounds__(kTileThreads, 1) apply_to_strip(const __grid_constant__ FinishJob<R> job) {
+__global__ void __launch_bounds__(Product::kWarps* kWarpSize, kResidentBlocks<Product>)
+    apply_to_strips(const __grid_constant__ FinishJob<R> job, int block_rows, int blocks_per_matrix) {
   if constexpr (Product::kCompiled) {
-    const int64_t matrix = blockIdx.x / job.tree.tiles();
-    const int index = blockIdx.x % job.tree.tiles(), panels = job.panel_count();
-    const int vectors = job.tree.n() - index * kTileEdge;
+    wait_for_previous_kernel();
+    const int64_t matrix = blockIdx.x / blocks_per_matrix;
+    const Panels<R> panels = job.panel_set();
+    const int n = job.tree.n(), warp = warp_index();
+    const int first = blockIdx.x % blocks_per_matrix * block_rows, mine = first + warp * kSquareEdge;
     char* const shared = held_in_register(dynamic_shared<char>());
-    R* const far = strip_of(job, matrix, index);
-    R* const near = reinterpret_cast<R*>(shared + Product::kSharedBytes);
+    const Strip<R> far(job, matrix, mine);
+    R* const near = reinterpret_cast<R*>(shared + Product::kSharedBytes + Product::kHeldBytes) +
+                    warp * Product::kRoomForTiles * kStripElements;
     const auto own = [&](int row) {
-      return OwnStacks<R>((row < Product::kRoomForTiles ? near : far) + int64_t{row} * kTileElements);
+      return OwnStacks<R>((row < Product::kRoomForTiles ? near : far.stacks) + row * kStripElements,
+                          far.columns - row * kTileBlocks);
     };
     const auto start_fetching = [&](int row) {
-      if (row >= panels) return;
+      const int start = row * kStripElements, end = min(start + kStripElements, far.columns * kStackElements);
       if (row < Product::kRoomForTiles) {
-        copy_by_block<kTileElements * sizeof(R), kTileThreads>(near + row * kTileElements,
-                                                               far + row * kTileElements);
-      } else if (threadIdx.x == 0) {
-        prefetch(far + int64_t{row} * kTileElements, kTileElements);
+        constexpr int kWidth = 16 / sizeof(R);
+        for (int i = start + kWidth * lane_index(); i < end; i += kWidth * kWarpSize)
+          copy_async_16(near + i, far.stacks + i);
+      } else if (lane_index() == 0) {
+        prefetch(far.stacks + start, end - start);
       }
     };
     start_fetching(0);
-    const auto column_of = [&](int half) -> R* {
-      const int j = index * kTileEdge + tile_row(half);
-      if (j >= job.tree.n()) return nullptr;
-      return job.q[matrix] + int64_t{job.q.ld} * job.parts * job.ranks[matrix * job.tree.padded() + j];
-    };
-    R* const columns[2] = {column_of(0), column_of(1)};
-    Product product(shared, job.panels.tile(matrix, 0), panels * (panels + 1));
+    const auto rank_of = [&](int j) { return j < n ? job.ranks[matrix * job.tree.padded() + j] : -1; };
+    const int ranks[2] = {rank_of(mine + fragment_row()), rank_of(mine + kBlockEdge + fragment_row())};
+    Product product(shared, job.panels[matrix], panels.elements(), min(block_rows, n - first));
+    if (!product.needed()) return;
 #pragma unroll 1
-    for (int tiles = 1; tiles <= panels; ++tiles) {
-      if (tiles <= Product::kRoomForTiles) wait_copies();
-      start_fetching(tiles);
-      const int reach = min(tiles * kTileEdge, job.length()), width = reach - (tiles - 1) * kTileEdge;
+    for (int p = 0; p < panels.count(); ++p) {
+      if (p < Product::kRoomForTiles) wait_copies();
+      start_fetching(p + 1);
+      const PanelSheets<R> panel = panels[p];
       Tile<R> tile{};
-      product.add(tile, {vectors, width, reach},
-                  [&](int k) { return own(k / kTileBlocks)[k % kTileBlocks]; });
-      const auto weights = Product::hold(tile, job.spare.tile(matrix, index));
+      product.add(
+          tile, panel.v(), [&](unsigned k) { return own(k / kTileBlocks)[k % kTileBlocks]; },
+          [](const Stack<R>& stack, int /*k*/) { return stack; });
+      const auto weights = product.hold(tile);
+      const bool last = p + 1 == panels.count();
 #pragma unroll 1
-      for (int row = 0; row < tiles; ++row) {
+      for (int row = 0; row < (last ? ceil_div(job.length(), kTileEdge) : p + 1); ++row) {
+        if (row > p) wait_copies();
         own(row).load(tile);
-        product.add(tile, {vectors, reach - row * kTileEdge, width}, weights);
-        if (tiles == panels) {
-          write_rows(tile, columns, row, job.length());
-        } else {
-          own(row).store(tile);
-        }
+        if (row <= p) product.add(tile, panel.y(row), weights);
+        last ? write_rows(job, matrix, ranks, row, tile) : own(row).store(tile);
       }
     }
   }
@@ -92,9 +96,14 @@ template <class R>
 void apply_panels(const FinishJob<R>& job, const Queue& queue) {
   with_row_product<R>(queue.device.hopper, [&](auto tag) {
     using Product = typename decltype(tag)::Type;
-    const size_t bytes = Product::kSharedBytes + Product::kRoomForTiles * kTileElements * sizeof(R);
-    launch(apply_to_strip<Product>, {dim3(job.batch * job.tree.tiles()), kTileThreads, bytes}, queue.stream,
-           job);
+    const auto blocks_with = [&](int warps) { return ceil_div(job.tree.n(), warps * kSquareEdge); };
+    const bool scarce = job.batch <= queue.device.multiprocessors / blocks_with(Product::kFewestWarps);
+    const int warps = scarce ? Product::kFewestWarps : Product::kWarps;
+    const size_t bytes = Product::kSharedBytes + Product::kHeldBytes +
+                         sizeof(R) * warps * Product::kRoomForTiles * kStripElements;
+    launch_following(apply_to_strips<Product>,
+                     {dim3(job.batch * blocks_with(warps)), dim3(warps * kWarpSize), bytes}, queue, job,
+                     warps * kSquareEdge, blocks_with(warps));
   });
 }
 

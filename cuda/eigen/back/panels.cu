@@ -1,11 +1,10 @@
-// The compact WY form of each panel of 128 real columns (reflectors.hpp), as one stream for the row product.
-// Panel p reaches p + 1 tiles of rows. It is stored as those tiles of V', then those of -Y.
+// The compact WY form of each panel of 128 real columns (reflectors.hpp), as one stream of PanelSheets.
 //
 // A block takes a panel. It packs V', and after a barrier streams that back to form G. G's upper blocks then
 // replace the product's ring in shared memory, and its diagonal blocks are replaced by the recurrence's
 // solution for the identity, with a barrier before and after each. From there each warp solves for its own
 // rows of Y.
-#include "device/prefetch.cuh"
+#include "device/flags.cuh"
 #include "eigen/back/reflectors.hpp"
 #include "eigen/finish_stages.hpp"
 #include "gemm/best_row_product.cuh"
@@ -28,12 +27,12 @@ class PanelBuilder {
       : job_(job),
         shared_(shared),
         matrix_(blockIdx.x % job.batch),
-        panel_(job.panel_count() - 1 - blockIdx.x / job.batch),
+        panel_(job.panel_set()[job.panel_set().count() - 1 - blockIdx.x / job.batch]),
         reflectors_(job.reflectors[matrix_]),
-        stream_(job.panels.tile(matrix_, panel_ * (panel_ + 1))) {}
+        stream_(job.panels[matrix_]) {}
 
   __device__ __forceinline__ void run() const {
-    const int mine = panel_ * kTileEdge + threadIdx.x;
+    const int mine = panel_.index * kTileEdge + threadIdx.x;
     const R tau = threadIdx.x < kTileEdge && mine < job_.length() - job_.parts
                       ? job_.taus[matrix_ * job_.length() + mine]
                       : R{0};
@@ -44,19 +43,22 @@ class PanelBuilder {
     if (threadIdx.x < kTileEdge) recurrence().taus[threadIdx.x] = tau;
     set_up_recurrence(tile);
 #pragma unroll 1
-    for (int row = 0; row <= panel_; ++row) {
-      load_rows(tile, row);
-      solve(tile, stream_ + int64_t{panel_ + 1 + row} * kTileElements);
+    for (int row = 0; row <= panel_.index; ++row) {
+      const PlacedSheet<R> y = panel_.y(row);
+      const int width = holds_any_of(y.rows) ? panel_.width : 0;
+      tile = {};
+      load_rows(tile, row, width);
+      if (holds_any_of(y.pitch())) solve(tile, y, width);
     }
   }
 
  private:
-  __device__ int width() const { return min(kTileEdge, job_.length() - panel_ * kTileEdge); }
+  static constexpr int kQuarter = kTileBlocks / 4;  ///< A narrow panel is trimmed by so many block columns.
 
   __device__ Recurrence<R>& recurrence() const { return *reinterpret_cast<Recurrence<R>*>(shared_); }
 
   __device__ __forceinline__ ReflectorColumn<R> column(int within) const {
-    return {reflectors_, job_.reflectors.ld, job_.tree.n(), job_.parts, panel_ * kTileEdge + within};
+    return {reflectors_, job_.reflectors.ld, job_.tree.n(), job_.parts, panel_.index * kTileEdge + within};
   }
 
   /// A block of V', at block `k` of V's rows.
@@ -68,21 +70,25 @@ class PanelBuilder {
 
   __device__ __forceinline__ void form_gram(Tile<R>& gram) const {
     const ReflectorColumn<R> top = column(tile_row(0)), bottom = column(tile_row(1));
-    const auto stack = [&](int k) { return Stack<R>{read(top, k), read(bottom, k)}; };
+    const PlacedSheet<R> v = panel_.v();
+    const int columns = holds_any_of(v.pitch()) ? v.depth() / kBlockEdge : 0;
 #pragma unroll 1
-    for (int row = 0; row <= panel_; ++row) {
+    for (int first = 0; first < columns; first += kTileBlocks) {
       Tile<R> tile;
 #pragma unroll
-      for (int k = 0; k < kTileBlocks; ++k) set_stack(tile, k, stack(row * kTileBlocks + k));
+      for (int k = 0; k < kTileBlocks; ++k)
+        set_stack(tile, k, {read(top, first + k), read(bottom, first + k)});
+      R* const to = stream_ + v.start + first * kBlockEdge * v.pitch();
 #pragma unroll
       for (int k = 0; k < 2 * kTileBlocks; ++k) {
-        Product::pack(stream_ + int64_t{row} * kTileElements, tile_block_row(k % 2), k / 2,
-                      tile.blocks[k % 2][k / 2]);
+        if (first + k / 2 < columns)
+          Product::pack(to, v, tile_block_row(k % 2), k / 2, tile.blocks[k % 2][k / 2]);
       }
     }
     Product::finish_packing();
     __syncthreads();
-    Product(shared_, stream_, panel_ + 1).add(gram, {width(), width(), panel_ * kTileEdge + width()}, stack);
+    Product product(shared_, stream_ + v.start, v.elements(), v.rows);
+    if (product.needed()) product.add_square(gram, v);
   }
 
   /// Leaves right operands that take a block column of V to that of -Y, and add its share to the earlier
@@ -108,39 +114,56 @@ class PanelBuilder {
     __syncthreads();
   }
 
-  __device__ __forceinline__ void load_rows(Tile<R>& tile, int row) const {
+  __device__ __forceinline__ void load_rows(Tile<R>& tile, int row, int width) const {
 #pragma unroll
     for (int k = 0; k < kTileBlocks; ++k) {
+      if (k % kQuarter == 0 && k * kBlockEdge >= width) break;
       const ReflectorColumn<R> own = column(k * kBlockEdge + fragment_row());
 #pragma unroll
       for (int h = 0; h < 2; ++h) tile.blocks[h][k] = read(own, row * kTileBlocks + tile_block_row(h));
     }
 #pragma unroll
-    for (int k = 0; k < 2 * kTileBlocks; ++k)
-      tile.blocks[k % 2][k / 2] = transposed(tile.blocks[k % 2][k / 2]);
+    for (int k = 0; k < kTileBlocks; ++k) {
+      if (k % kQuarter == 0 && k * kBlockEdge >= width) break;
+      set_stack(tile, k, {transposed(tile.blocks[0][k]), transposed(tile.blocks[1][k])});
+    }
   }
 
-  __device__ __forceinline__ void solve(Tile<R>& tile, R* to) const {
+  /// Packs the warp's rows of the sheet, with zeros past `width`.
+  __device__ __forceinline__ void solve(Tile<R>& tile, const PlacedSheet<R>& sheet, int width) const {
     const auto right = [&](int row, int column) {
       return Factor<R>(load_block(recurrence().block(row, column)));
     };
+    const auto pack = [&](int p, const Stack<R>& y) {
+      if (p * kBlockEdge >= sheet.depth()) return;
+      Product::pack(stream_ + sheet.start, sheet, tile_block_row(0), p, y.top);
+      Product::pack(stream_ + sheet.start, sheet, tile_block_row(1), p, y.bottom);
+    };
 #pragma unroll
-    for (int p = kTileBlocks - 1; p >= 0; --p) {
-      Stack<R> y{};
-      multiply_add(y.top, y.bottom, Factor<R>(tile.blocks[0][p]), Factor<R>(tile.blocks[1][p]), right(p, p));
-      Product::pack(to, tile_block_row(0), p, y.top);
-      Product::pack(to, tile_block_row(1), p, y.bottom);
-      const Factor<R> top(y.top), bottom(y.bottom);
+    for (int first = kTileBlocks - kQuarter; first >= 0; first -= kQuarter) {
+      if (first * kBlockEdge >= width) {
 #pragma unroll
-      for (int q = p - 1; q >= 0; --q)
-        multiply_add(tile.blocks[0][q], tile.blocks[1][q], top, bottom, right(q, p));
+        for (int p = first; p < first + kQuarter; ++p) pack(p, {});
+        continue;
+      }
+#pragma unroll
+      for (int p = first + kQuarter - 1; p >= first; --p) {
+        Stack<R> y{};
+        multiply_add(y.top, y.bottom, Factor<R>(tile.blocks[0][p]), Factor<R>(tile.blocks[1][p]),
+                     right(p, p));
+        pack(p, y);
+        const Factor<R> top(y.top), bottom(y.bottom);
+#pragma unroll
+        for (int q = p - 1; q >= 0; --q)
+          multiply_add(tile.blocks[0][q], tile.blocks[1][q], top, bottom, right(q, p));
+      }
     }
   }
 
   const FinishJob<R>& job_;
   char* shared_;
   int64_t matrix_;
-  int panel_;
+  PanelSheets<R> panel_;
   const R* reflectors_;
   R* stream_;
 };
@@ -148,6 +171,7 @@ class PanelBuilder {
 template <class Product>
 __global__ void __launch_bounds__(kTileThreads, 1)
     build_panel(const __grid_constant__ FinishJob<typename Product::Element> job) {
+  wait_for_previous_kernel();
   if constexpr (Product::kCompiled)
     PanelBuilder<Product>(job, held_in_register(dynamic_shared<char>())).run();
 }
@@ -157,12 +181,12 @@ __global__ void __launch_bounds__(kTileThreads, 1)
 template <class R>
 void build_panels(const FinishJob<R>& job, const Queue& queue) {
   with_row_product<R>(queue.device.hopper, [&](auto tag) {
-    using Product = typename decltype(tag)::Type;
+    using Product = typename decltype(tag)::Type::Wide;
     static_assert(sizeof(Recurrence<R>) <= Product::kReusableBytes ||
                   Product::kReusableBytes == Product::kSharedBytes);
     const size_t bytes = std::max<size_t>(Product::kSharedBytes, sizeof(Recurrence<R>));
-    launch(build_panel<Product>, {dim3(job.batch * job.panel_count()), kTileThreads, bytes}, queue.stream,
-           job);
+    launch_following(build_panel<Product>, {dim3(job.batch * job.panel_set().count()), kTileThreads, bytes},
+                     queue, job);
   });
 }
 

@@ -12,7 +12,7 @@ constexpr int kSpan = 32;
 constexpr double kNever = std::numeric_limits<double>::infinity();
 
 std::vector<Team> teams_on(const DeviceFacts& device) {
-  std::vector<Team> teams{{TeamKind::small_block, 1}, {TeamKind::block, 1}};
+  std::vector<Team> teams{{TeamKind::columns, 1}, {TeamKind::block, 1}};
   for (int side = 2; side <= kLargestGridSide && side * side <= device.multiprocessors; ++side) {
     const Team cluster{TeamKind::cluster, side};
     if (side <= kLargestClusterSide && teams_at_once(cluster, device) > 0) teams.push_back(cluster);
@@ -23,10 +23,12 @@ std::vector<Team> teams_on(const DeviceFacts& device) {
 }
 
 bool holds(const Team& team, int order, Scalar type, const DeviceFacts& device) {
+  if (team.kind == TeamKind::columns) {
+    return with_any_scalar(type,
+                           [&](auto zero) { return order <= LastStageShape<decltype(zero)>::kMaxOrder; });
+  }
+  if (order > kMostGroups * kGroupOrder * team.side) return false;
   const size_t scalar_bytes = size_of(type);
-  const int most =
-      team.kind == TeamKind::small_block ? register_groups(team.kind, scalar_bytes) : kMostGroups;
-  if (order > most * kGroupOrder * team.side) return false;
   const StageLayout layout(team, order, scalar_bytes, device.shared_bytes_per_block);
   return layout.shared_quads * kQuad * scalar_bytes <= device.shared_bytes_per_block;
 }
@@ -56,7 +58,8 @@ std::vector<Stage> schedule_stages(const Shape& shape, const DeviceFacts& device
     starting = kNever;
     for (int t = 0; t < count; ++t) {
       if (!holds(teams[t], order, shape.type, device)) continue;
-      if (handing_over < holding[t]) holding[t] = handing_over, stop[t] = below;
+      const bool may_stop = below == 0 || teams[t].kind != TeamKind::columns;
+      if (may_stop && handing_over < holding[t]) holding[t] = handing_over, stop[t] = below;
       const TeamTimes times = team_times(teams[t], order, shape, device);
       holding[t] += (order - below) * times.step;
       if (holding[t] + times.start < starting) {

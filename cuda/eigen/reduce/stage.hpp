@@ -10,7 +10,7 @@
 
 #include <algorithm>
 
-#include "core/scalar.hpp"
+#include "eigen/small/layout.hpp"
 
 namespace bd::cuda {
 
@@ -24,7 +24,7 @@ constexpr int kTileQuads = kQuad * kStageThreads;
 
 /// How a team's blocks talk.
 enum class TeamKind {
-  small_block,  ///< One block with few registers, so that several share a multiprocessor.
+  columns,  ///< One block that goes to the end, with two threads for each column (columns_stage.cuh).
   block,
   cluster,       ///< Through each other's shared memory.
   grid,          ///< Through global memory, in a cooperative launch.
@@ -48,12 +48,11 @@ struct Stage {
   int to;
 };
 
-BD_HOST_DEVICE constexpr int blocks_per_multiprocessor(TeamKind kind) {
-  return kind == TeamKind::small_block ? 2 : 1;
-}
+template <class T>
+using LastStageShape = std::conditional_t<sizeof(T) == 16, small::ColumnShape<T, 64, 2, 128, 2>,
+                                          small::ColumnShape<T, 128, 2, 256, sizeof(T) == 4 ? 2 : 1>>;
 
 BD_HOST_DEVICE constexpr int register_groups(TeamKind kind, size_t scalar_bytes) {
-  if (kind == TeamKind::small_block) return scalar_bytes <= 8 ? 2 : 1;
   if (kind == TeamKind::spilled_grid) return 1;
   if (scalar_bytes == 4) return 4;
   return scalar_bytes == 8 ? 3 : 2;

@@ -4,6 +4,7 @@
 #include "bdsolve/types.h"
 #include "eigen/reduce/stage.hpp"
 #include "eigen/reduced.hpp"
+#include "eigen/scaling.hpp"
 
 namespace bd::cuda {
 
@@ -23,6 +24,39 @@ struct StageJob {
   uint32_t first_tag;
 
   [[nodiscard]] BD_HOST_DEVICE bool first() const { return stage.from == n - 1; }
+};
+
+/// The scaled entries of a stage's matrix.
+template <class T>
+class StageSource {
+ public:
+  BD_HOST_DEVICE StageSource(const StageJob<T>& job, int matrix)
+      : entries_(job.source[matrix]),
+        scaling_(job.first() ? job.reduced.exponents[matrix] : Format<Real<T>>::kBias),
+        row_step_(job.upper ? 1 : job.source.ld),
+        column_step_(job.upper ? job.source.ld : 1),
+        order_(job.stage.from),
+        upper_(job.upper) {}
+
+  /// For row <= column. It is zero, and nothing is read, unless it is `wanted`.
+  [[nodiscard]] BD_HOST_DEVICE T above(int row, int column, bool wanted) const {
+    const T stored = scaling_.apply(wanted ? entries_[row * row_step_ + column * column_step_] : T{});
+    return upper_ ? stored : conjugate(stored);
+  }
+
+  /// Zero outside the leading block.
+  [[nodiscard]] BD_HOST_DEVICE T anywhere(int row, int column) const {
+    const int low = row < column ? row : column, high = row < column ? column : row;
+    const T entry = above(low, high, high < order_);
+    return row < column ? entry : row == column ? T(real_part(entry)) : conjugate(entry);
+  }
+
+ private:
+  const T* entries_;
+  Scaling<Real<T>> scaling_;
+  int64_t row_step_, column_step_;
+  int order_;
+  bool upper_;
 };
 
 /// Reduces `count` matrices. A grid's blocks must all fit on the device at once.

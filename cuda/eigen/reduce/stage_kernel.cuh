@@ -28,7 +28,7 @@ __device__ __forceinline__ Quad<T>* overflow_of(const StageJob<T>& job) {
   return reinterpret_cast<Quad<T>*>(job.overflow) + size_t{blockIdx.x} * job.layout.global_quads;
 }
 
-template <class T, class TeamType, int kGroups, bool kTiles>
+template <class T, class TeamType, int kGroups>
 class StageWorker {
   using Shared = typename TeamType::Shared;
   using Registers = RegisterTriangle<T, kGroups>;
@@ -91,23 +91,12 @@ class StageWorker {
 
   __device__ __forceinline__ void load() {
     const int order = job_.stage.from;
-    const T* const matrix = job_.source[matrix_];
-    const Scaling<Real<T>> scaling(job_.first() ? job_.reduced.exponents[matrix_] : Format<Real<T>>::kBias);
-    const int64_t low_stride = job_.upper ? 1 : job_.source.ld, high_stride = job_.upper ? job_.source.ld : 1;
-    const auto above = [&](int row, int column, bool wanted) {
-      const T stored = scaling.apply(wanted ? matrix[row * low_stride + column * high_stride] : T{});
-      return job_.upper ? stored : conjugate(stored);
-    };
-    const auto anywhere = [&](int row, int column) {
-      const T entry = above(min(row, column), max(row, column), max(row, column) < order);
-      return row < column ? entry : row == column ? T(real_part(entry)) : conjugate(entry);
-    };
+    const StageSource<T> source(job_, matrix_);
     const int top = index_of(0, team_.row(), seat_.row), left = index_of(0, team_.column(), seat_.column);
-    if constexpr (kTiles)
-      tiles_.fill([&](int i, int j) { return anywhere(top + pitch() * i, left + pitch() * j); });
+    tiles_.fill([&](int i, int j) { return source.anywhere(top + pitch() * i, left + pitch() * j); });
     registers_.for_each([&](T& entry, int i, int j) {
       const int row = top + pitch() * i, column = left + pitch() * j;
-      entry = i < j ? above(row, column, column < order) : anywhere(row, column);
+      entry = i < j ? source.above(row, column, column < order) : source.anywhere(row, column);
     });
 
     const int g = threadIdx.x / kThreadSide, seat = threadIdx.x % kThreadSide;
@@ -118,7 +107,7 @@ class StageWorker {
 #pragma unroll
         for (int e = 0; e < kQuad; ++e) {
           const int row = index_of(kQuad * g + e, side == 0 ? team_.row() : team_.column(), seat);
-          x.at[e] = above(row, order, row < order);
+          x.at[e] = source.above(row, order, row < order);
         }
         // As if a step that changed nothing had just sent it.
         Quad<T>* const next = &shared_.next_x(g, side, seat);
@@ -128,14 +117,14 @@ class StageWorker {
       }
     }
     if (job_.first() && threadIdx.x == 0) {
-      job_.reduced.diagonal[int64_t{job_.n} * matrix_ + order] = real_part(above(order, order, true));
+      job_.reduced.diagonal[int64_t{job_.n} * matrix_ + order] = real_part(source.above(order, order, true));
     }
   }
 
   /// The head is in one of the last kColumnStep of the given columns, or in a tile.
   template <int kColumns>
   __device__ __forceinline__ void multiply(const Head& head) {
-    const bool in_tiles = kTiles && kColumns == Registers::kOrder && head.local >= Registers::kOrder;
+    const bool in_tiles = kColumns == Registers::kOrder && head.local >= Registers::kOrder;
     if (kThreadSide * team_.column() + seat_.column == head.place) {
       if (in_tiles) {
         tiles_.export_column(shared_, seat_, head);
@@ -205,7 +194,7 @@ class StageWorker {
           outcome.at[0] * shared_.vectors_at(my_entry_ + Shared::kGroupLength * groups).u;
     };
     if (left > 0) write(0);
-    if (kTiles && head > kQuad * pitch() * kEntryGroups) {
+    if (head > kQuad * pitch() * kEntryGroups) {
 #pragma unroll 1
       for (int g = kEntryGroups; kQuad * pitch() * g < left; g += kEntryGroups) write(g);
     }
@@ -229,7 +218,7 @@ class StageWorker {
     };
     registers_.template update<Registers::kOrder>(shared_, seat_);
     registers_.for_each(write);
-    if constexpr (kTiles) tiles_.drain(shared_, seat_, ceil_div(order, kQuad * pitch()), write);
+    tiles_.drain(shared_, seat_, ceil_div(order, kQuad * pitch()), write);
 
     const int g = threadIdx.x / kThreadSide, seat = threadIdx.x % kThreadSide;
 #pragma unroll
@@ -254,8 +243,7 @@ class StageWorker {
 };
 
 template <class T, class TeamType, TeamKind kKind>
-__global__ void __launch_bounds__(kStageThreads, blocks_per_multiprocessor(kKind))
-    reduce_stage(const __grid_constant__ StageJob<T> job) {
+__global__ void __launch_bounds__(kStageThreads, 1) reduce_stage(const __grid_constant__ StageJob<T> job) {
   if constexpr (TeamType::kCompiled) {
     constexpr int kGroups = register_groups(kKind, sizeof(T));
     const Seat seat;
@@ -263,7 +251,7 @@ __global__ void __launch_bounds__(kStageThreads, blocks_per_multiprocessor(kKind
     typename TeamType::Shared shared(
         kKind == TeamKind::spilled_grid ? overflow_of(job) : held_in_register(dynamic_shared<Quad<T>>()),
         seat);
-    StageWorker<T, TeamType, kGroups, kKind != TeamKind::small_block>(job, seat, shared).run();
+    StageWorker<T, TeamType, kGroups>(job, seat, shared).run();
   }
 }
 

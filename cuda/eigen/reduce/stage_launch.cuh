@@ -1,6 +1,7 @@
 // From a stage's team to its kernel. Each scalar type has a file that compiles this.
 #pragma once
 
+#include "eigen/reduce/columns_stage.cuh"
 #include "eigen/reduce/stage_kernel.cuh"
 #include "runtime/launch.hpp"
 #include "runtime/with_constant.hpp"
@@ -14,8 +15,14 @@ void launch_stage(const StageJob<T>& job, int count, cudaStream_t stream) {
             job.layout.shared_quads * sizeof(Quad<T>)};
   grid.cooperative = team.cooperative();
   switch (team.kind) {
-    case TeamKind::small_block:
-      return launch(reduce_stage<T, LoneTeam<T>, TeamKind::small_block>, grid, stream, job);
+    case TeamKind::columns: {
+      using Layout = small::ColumnLayout<LastStageShape<T>>;
+      static_assert(Layout::without_square(LastStageShape<T>::kMaxOrder).bytes <= kPortableSharedBytes);
+      const Layout layout = Layout::without_square(job.stage.from);
+      grid.threads = small::round_up(layout.order * LastStageShape<T>::kCopies, kWarpSize);
+      grid.shared_bytes = layout.bytes;
+      return launch(reduce_by_columns<T>, grid, stream, job, layout);
+    }
     case TeamKind::block:
       return launch(reduce_stage<T, LoneTeam<T>, TeamKind::block>, grid, stream, job);
     case TeamKind::cluster:

@@ -19,7 +19,7 @@ double chain_time(const Team& team) {
   if (team.kind == TeamKind::spilled_grid) return 8000;  // Not measured: it only has to lose to any other.
   if (team.kind == TeamKind::grid) return 2150 + 15 * team.blocks();
   if (team.kind == TeamKind::cluster) return 660 + 50 * team.side;
-  return team.kind == TeamKind::block ? 560 : 500;
+  return 560;
 }
 
 /// The pass over the tiles, with `local` columns left and so many blocks running.
@@ -33,14 +33,25 @@ double tiles_time(const StageLayout& layout, int in_registers, int local, size_t
   return 200 + 95 * tiles + 40 * columns + (cached ? 100 : 180) * std::max(0, columns - on_chip);
 }
 
+/// From the means over the whole stage, which is all that a schedule can take or leave.
+TeamTimes columns_times(const Shape& shape, const DeviceFacts& device) {
+  const int resident =
+      with_any_scalar(shape.type, [](auto zero) { return LastStageShape<decltype(zero)>::kBlocks; });
+  const int waves = ceil_div(shape.batch, resident * device.multiprocessors);
+  const double crowding = resident > 1 && shape.batch > device.multiprocessors ? 1.45 : 1;
+  const double step = shape.type == Scalar::real32 ? 480 : shape.type == Scalar::real64 ? 730 : 1000;
+  return {waves * crowding * step, 4000 + waves * 3000.0};
+}
+
 }  // namespace
 
 int teams_at_once(const Team& team, const DeviceFacts& device) {
   if (team.kind == TeamKind::cluster) return device.square_clusters[team.side];
-  return device.multiprocessors * blocks_per_multiprocessor(team.kind) / team.blocks();
+  return device.multiprocessors / team.blocks();
 }
 
 TeamTimes team_times(const Team& team, int order, const Shape& shape, const DeviceFacts& device) {
+  if (team.kind == TeamKind::columns) return columns_times(shape, device);
   const size_t scalar_bytes = size_of(shape.type);
   const StageLayout layout(team, order, scalar_bytes, device.shared_bytes_per_block);
   const int local = 2 * ceil_div(order, 2 * kThreadSide * team.side);
@@ -52,9 +63,8 @@ TeamTimes team_times(const Team& team, int order, const Shape& shape, const Devi
   const double step = slowness.chain * chain_time(team) +
                       slowness.registers * 7.5 * triangle_count(std::min(local, kQuad * in_registers)) +
                       slowness.tiles * tiles_time(layout, in_registers, local, scalar_bytes, blocks);
-  const double crowding = blocks > device.multiprocessors ? 1.2 : 1;
   const double passing = 3000 + 12.0 * static_cast<double>(scalar_bytes) * triangle_count(local);
-  return {waves * crowding * step, 4000.0 * (team.cooperative() ? waves : 1) + waves * passing};
+  return {waves * step, 4000.0 * (team.cooperative() ? waves : 1) + waves * passing};
 }
 
 }  // namespace bd::cuda

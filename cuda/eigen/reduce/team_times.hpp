@@ -1,4 +1,5 @@
-// A model of how long a team takes, fitted to the times of single stages on an H200. Only its ratios matter.
+// A model of how long a team takes, fitted to the times of single stages on an H200 and an H100. Only its
+// ratios matter.
 #pragma once
 
 #include "core/problems.hpp"

@@ -56,7 +56,7 @@ class LoneTeam {
     place[kThreadSide] = w;
   }
 
-  __device__ void release() const { meet_at<1, kStageThreads>(); }
+  __device__ void release() const { meet(1, Shared::kWarps); }
   __device__ void await(int /*groups*/, bool finishes) const {
     if (!finishes) release();
   }

@@ -6,7 +6,7 @@
 // known.
 #pragma once
 
-#include "device/store_if.cuh"
+#include "device/stores.cuh"
 #include "eigen/reflection.hpp"
 #include "eigen/small/team.cuh"
 

@@ -65,6 +65,14 @@ struct ColumnLayout {
                      kSquare + order * stage_pitch * int{sizeof(T)})),
         bytes(round_up(end, 16 * Shape::kParts) | 16 * Shape::kParts) {}
 
+  /// For one matrix that is only reduced, from order n + 1, and so has no square.
+  static constexpr ColumnLayout without_square(int n) {
+    ColumnLayout layout(std::max(n, 1));
+    layout.reflectors = kSquare;
+    layout.bytes = layout.end = kSquare + reflector_start(n) * int{sizeof(T)};
+    return layout;
+  }
+
   BD_HOST_DEVICE static constexpr int reflector_start(int h) {
     constexpr int kBand = Shape::kBand;
     return (h / kBand + 1) * (h / kBand * kBand / 2 + h % kBand) * kBand;

@@ -6,9 +6,10 @@
 
 namespace bd::cuda::small {
 
-/// The largest order whose eigenvectors fit a thread's registers and repay their code.
+/// The largest order at which a thread for each matrix keeps up with the columns kernel. Beyond it, the code
+/// outgrows the instruction cache, or the stage the static shared memory.
 template <class T>
-constexpr int kThreadSolverOrder = kIsComplex<T> ? 4 : (sizeof(T) == 4 ? 10 : 9);
+constexpr int kThreadSolverOrder = kIsComplex<T> ? (sizeof(T) == 8 ? 10 : 9) : (sizeof(T) == 4 ? 14 : 13);
 
 /// The columns kernel pads a matrix with zeros to whole quads of rows and columns.
 constexpr int kQuad = 4;
@@ -43,14 +44,16 @@ void with_column_shape(int n, int batch, const DeviceFacts& device, Body body) {
     if (few && n <= kDoubled.kMaxOrder) return body(kDoubled);
     first_of(ColumnShape<T, 16, 1, 128, 8>{}, ColumnShape<T, 32, 1, 128, 6>{},
              ColumnShape<T, 40, 1, 160, 4>{}, ColumnShape<T, 64, 1, 128, 4>{},
-             ColumnShape<T, 104, 1, 128, 3>{}, kDoubled, ColumnShape<T, 192, 2, 384, 1>{});
+             ColumnShape<T, 104, 1, 128, 3>{}, kDoubled, ColumnShape<T, 144, 2, 288, 2>{},
+             ColumnShape<T, 192, 2, 384, 1>{});
   } else if constexpr (std::is_same_v<T, Complex<double>>) {
     first_of(ColumnShape<T, 16, 1, 128, 4>{}, ColumnShape<T, 32, 1, 128, 2>{},
              ColumnShape<T, 64, 2, 128, 2>{});
   } else {
     constexpr ColumnShape<T, 128, 2, 256, 1> kDoubled;
     if (few && n <= kDoubled.kMaxOrder) return body(kDoubled);
-    first_of(ColumnShape<T, 32, 1, 128, 4>{}, ColumnShape<T, 64, 1, 128, 2>{},
+    first_of(ColumnShape<T, 32, 1, 128, 4>{}, ColumnShape<T, 48, 1, 128, 3>{},
+             ColumnShape<T, 64, 1, 128, 2>{}, ColumnShape<T, 80, 2, 160, 3>{},
              ColumnShape<T, 96, 2, 192, 2>{}, kDoubled);
   }
 }

@@ -3,6 +3,7 @@
 // A block takes a leaf, and a warp 16 rows of the product, which stay in registers as they widen from 16 to
 // 128 columns. The matrices' entries are made where the tensor cores need them, from the leaf's poles and
 // columns in shared memory. The one barrier follows the copy of those.
+#include "device/flags.cuh"
 #include "eigen/back/strips.cuh"
 #include "gemm/best_row_product.cuh"
 
@@ -57,11 +58,13 @@ class BandProduct {
     return sum;
   }
 
+  /// Only the leaf's first `live` indices are in the matrix, and they never mix with the others.
   template <int kNewWidth>
-  __device__ __forceinline__ Band<R, kNewWidth> band() const {
-    Band<R, kNewWidth> result;
+  __device__ __forceinline__ Band<R, kNewWidth> band(int live) const {
+    Band<R, kNewWidth> result{};
 #pragma unroll
     for (int k = 0; k < kNewWidth; ++k) {
+      if (k > 0 && k % 2 == 0 && result.first_column() + k * kBlockEdge >= live) break;
       result.stacks[k] = columns<kNewWidth == kWidth>(result.first_column() + k * kBlockEdge);
     }
     return result;
@@ -75,23 +78,24 @@ class BandProduct {
 };
 
 template <class R>
-__device__ __forceinline__ BandProduct<R, 8> all_but_last_product(const LeafRecords<R>& records) {
+__device__ __forceinline__ BandProduct<R, 8> all_but_last_product(const LeafRecords<R>& records, int live) {
   const Block<R> identity{
       {R(fragment_row() == fragment_column()), R(fragment_row() == fragment_column() + 1)}};
   Band<R, 2> narrow{{{identity, {}}, {{}, identity}}};
 #pragma unroll 1
   for (int level = 1; level <= 4; ++level)
-    narrow = BandProduct<R, 2>(narrow, records, level).template band<2>();
-  const Band<R, 4> wider = BandProduct<R, 2>(narrow, records, 5).template band<4>();
-  return {BandProduct<R, 4>(wider, records, 6).template band<8>(), records, kLeafLevels};
+    narrow = BandProduct<R, 2>(narrow, records, level).template band<2>(live);
+  const Band<R, 4> wider = BandProduct<R, 2>(narrow, records, 5).template band<4>(live);
+  return {BandProduct<R, 4>(wider, records, 6).template band<8>(live), records, kLeafLevels};
 }
 
 template <class Product, class R = typename Product::Element>
 __global__ void __launch_bounds__(kTileThreads, 8 / sizeof(R))
     leaf_vectors(const __grid_constant__ FinishJob<R> job) {
+  wait_for_previous_kernel();
   const MergeTree& tree = job.tree;
-  const int64_t matrix = blockIdx.x / tree.tiles();
-  const int leaf = blockIdx.x % tree.tiles();
+  const int64_t matrix = blockIdx.x % job.batch;
+  const int leaf = blockIdx.x / job.batch;
   LeafRecords<R>& records = *dynamic_shared<LeafRecords<R>>();
   for (int level = 1; level <= kLeafLevels; ++level) {
     const int64_t start = Spectrum<R>::start(tree, matrix, level) + leaf * kTileEdge;
@@ -102,21 +106,31 @@ __global__ void __launch_bounds__(kTileThreads, 8 / sizeof(R))
   wait_copies();
   __syncthreads();
 
-  const BandProduct<R, 8> product = all_but_last_product(records);
+  const int live = min(kTileEdge, tree.n() - leaf * kTileEdge);
   const bool is_root = tree.levels() == kLeafLevels;
-  const int place =
-      is_root ? 0 : tree.row_start(kLeafLevels + 1, tree.tile_span(kLeafLevels + 1, leaf), leaf);
-  R* const tile = job.vectors_of(kLeafLevels).tile(matrix, place);
+  const PlacedSheet<R> sheet =
+      is_root ? PlacedSheet<R>{{live, live}, 0} : vector_sheet<R>(tree, kLeafLevels + 1, leaf);
+  R* const to = job.vectors_of(kLeafLevels)[matrix] + sheet.start;
+  const auto store = [&](int j, int half, const Block<R>& first, const Block<R>& second) {
+    const int row = tile_block_row(half);
+    if (is_root)
+      return Strip<R>(job, matrix, j * kBlockEdge).fill(row, {transposed(first), transposed(second)});
+    Product::pack(to, sheet, row, j, first);
+    Product::pack(to, sheet, row, j + 1, second);
+  };
+  int j = 0;
+  if (holds_any_of(live)) {
+    const BandProduct<R, 8> product = all_but_last_product(records, live);
 #pragma unroll 1
-  for (int j = 0; j < kTileBlocks; j += 2) {
-    const Stack<R> left = product.columns(j * kBlockEdge), right = product.columns((j + 1) * kBlockEdge);
-    const auto store = [&](int row, const Block<R>& first, const Block<R>& second) {
-      if (is_root) return fill_strip<R>(tile, job.parts, j / 2, row, {transposed(first), transposed(second)});
-      Product::pack(tile, row, j, first);
-      Product::pack(tile, row, j + 1, second);
-    };
-    store(tile_block_row(0), left.top, right.top);
-    store(tile_block_row(1), left.bottom, right.bottom);
+    for (; j * kBlockEdge < live; j += 2) {
+      const Stack<R> left = product.columns(j * kBlockEdge), right = product.columns((j + 1) * kBlockEdge);
+      store(j, 0, left.top, right.top);
+      store(j, 1, left.bottom, right.bottom);
+    }
+  }
+  if (is_root || !holds_any_of(sheet.pitch())) return;
+  for (; j * kBlockEdge < sheet.depth(); ++j) {
+    for (int half = 0; half < 2; ++half) Product::pack(to, sheet, tile_block_row(half), j, {});
   }
 }
 
@@ -125,8 +139,8 @@ __global__ void __launch_bounds__(kTileThreads, 8 / sizeof(R))
 template <class R>
 void multiply_leaves(const FinishJob<R>& job, const Queue& queue) {
   with_row_product<R>(queue.device.hopper, [&](auto tag) {
-    launch(leaf_vectors<typename decltype(tag)::Type>,
-           {dim3(job.batch * job.tree.tiles()), kTileThreads, sizeof(LeafRecords<R>)}, queue.stream, job);
+    launch_following(leaf_vectors<typename decltype(tag)::Type>,
+                     {dim3(job.batch * job.tree.tiles()), kTileThreads, sizeof(LeafRecords<R>)}, queue, job);
   });
 }
 

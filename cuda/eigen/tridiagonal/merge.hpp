@@ -84,6 +84,7 @@ class Merge {
   BD_HOST_DEVICE Merge(const MergeArrays<T>& arrays, const Span& span, const T* off_diagonal, int n)
       : arrays_(arrays),
         span_(span),
+        live_((n < span.end ? n : span.end) - span.first),
         beta_(span.middle < span.end && span.middle < n ? off_diagonal[span.middle - 1] * kSecularScale<T>
                                                         : T{0}) {}
 
@@ -97,7 +98,8 @@ class Merge {
 
   /// Step 1. The later steps take places in the order that it makes. A pole's coupling starts as its sign.
   BD_HOST_DEVICE void sort(int index) const {
-    const int mine = index - span_.first, rank = count_before<Team>(arrays_.keys, span_.size(), mine);
+    const int mine = index - span_.first;
+    const int rank = mine < live_ ? count_before<Team>(arrays_.keys, live_, mine) : mine;
     const Ends<T> pair = arrays_.pairs[mine];
     const bool left = index < span_.middle;
     const T z = edge(pair);
@@ -170,6 +172,7 @@ class Merge {
 
   MergeArrays<T> arrays_;
   Span span_;
+  int live_;  ///< The indices before the padding, which is always deflated.
   T beta_;
 };
 

@@ -1,81 +1,86 @@
 // The eigenvectors of the levels above the leaves: those of a node's halves times the merge's matrix.
 //
 // The product is formed transposed, so that the merge's matrix is the left operand and is never stored. A
-// block takes one strip of 128 new eigenvectors, a warp 16 of them, and streams some rows of tiles of the old
-// ones. Shared memory and barriers are the row product's.
-#include "device/prefetch.cuh"
+// warp takes 16 new eigenvectors, and its block streams some tile rows of the old ones. Shared memory and
+// barriers are the row product's.
+#include "device/flags.cuh"
 #include "eigen/back/strips.cuh"
 #include "gemm/best_row_product.cuh"
 
 namespace bd::cuda {
 namespace {
 
-/// Stores rows `row` of the eigenvectors in `strip`, as the next stage reads them.
+/// Stores tile row `row` of the 16 eigenvectors from `first` on, as the next stage reads them.
 template <class Product, class R>
-__device__ __forceinline__ void store_vectors(const FinishJob<R>& job, int level, int64_t matrix, int strip,
+__device__ __forceinline__ void store_vectors(const FinishJob<R>& job, int level, int64_t matrix, int first,
                                               int row, const Span& node, const Tile<R>& tile) {
   if (level == job.tree.levels()) {
-    R* const to = strip_of(job, matrix, strip) + int64_t{row} * job.parts * kTileElements;
-    if (job.parts == 1) return OwnStacks<R>(to).store(tile);
+    const Strip<R> strip(job, matrix, first);
+    if (job.parts == 1)
+      return OwnStacks<R>(strip.stacks + row * kStripElements, strip.columns - row * kTileBlocks).store(tile);
 #pragma unroll
-    for (int k = 0; k < kTileBlocks; ++k)
-      fill_strip(to, job.parts, threadIdx.x / kWarpSize, k, stack_of(tile, k));
+    for (int k = 0; k < kTileBlocks; ++k) strip.fill(row * kTileBlocks + k, stack_of(tile, k));
     return;
   }
-  const int start = job.tree.row_start(level + 1, job.tree.tile_span(level + 1, row), row);
-  R* const to = job.vectors_of(level).tile(matrix, start + strip - node.first);
+  const PlacedSheet<R> sheet = vector_sheet<R>(job.tree, level + 1, row);
+  const int term = first - node.first * kTileEdge;
+  if (term >= sheet.depth()) return;
+  R* const to = job.vectors_of(level)[matrix] + sheet.start;
 #pragma unroll
-  for (int h = 0; h < 2; ++h) {
-#pragma unroll
-    for (int k = 0; k < kTileBlocks; ++k)
-      Product::pack(to, k, tile_block_row(h), transposed(tile.blocks[h][k]));
+  for (int i = 0; i < 2 * kTileBlocks; ++i) {
+    const int h = i / kTileBlocks, k = i % kTileBlocks;
+    const Block<R> block = transposed(tile.blocks[h][k]);
+    if (k * kBlockEdge < sheet.pitch()) Product::pack(to, sheet, k, term / kBlockEdge + h, block);
   }
 }
 
-/// A strip's rows of tiles are dealt to `shares` blocks.
+template <class Product>
+constexpr int kBlockVectors = Product::kWarps* kSquareEdge;
+
+/// The eigenvectors of a matrix make `groups`, and the tile rows of each go to `shares` blocks.
 template <class Product, class R = typename Product::Element>
-__global__ void __launch_bounds__(kTileThreads, 1)
-    merge_vectors(const __grid_constant__ FinishJob<R> job, int level, int shares) {
+__global__ void __launch_bounds__(Product::kWarps* kWarpSize, kResidentBlocks<Product>)
+    merge_vectors(const __grid_constant__ FinishJob<R> job, int level, int groups, int shares) {
   if constexpr (Product::kCompiled) {
+    wait_for_previous_kernel();
     const MergeTree& tree = job.tree;
-    const int64_t matrix = blockIdx.x / (tree.tiles() * shares),
-                  records = Spectrum<R>::start(tree, matrix, level);
-    const int strip = blockIdx.x % tree.tiles(), share = blockIdx.x / tree.tiles() % shares;
-    const Span node = tree.tile_span(level, strip);
+    const int64_t matrix = blockIdx.x / (groups * shares), records = Spectrum<R>::start(tree, matrix, level);
+    const int vector = blockIdx.x % groups * kBlockVectors<Product>, share = blockIdx.x / groups % shares;
+    const Span node = tree.tile_span(level, vector / kTileEdge);
     const int first = node.first + node.size() * share / shares;
     const int end = node.first + node.size() * (share + 1) / shares;
     if (first == end) return;
-    const int start = tree.row_start(level, node, first);
-    const auto entries_of = [&](int half) {
-      const int j = strip * kTileEdge + tile_row(half);
-      return ColumnEntries<R>(job.spectrum.columns[records + j], j);
-    };
-    const ColumnEntries<R> top = entries_of(0), bottom = entries_of(1);
+    const int mine = vector + warp_index() * kSquareEdge, j = mine + fragment_row();
+    const Column<R> columns[2] = {job.spectrum.columns[records + j],
+                                  job.spectrum.columns[records + j + kBlockEdge]};
     const Pole<R>* const poles = job.spectrum.rows + records;
     if (threadIdx.x == kWarpSize) prefetch(poles + node.first * kTileEdge, node.size() * kTileEdge);
-    Product product(held_in_register(dynamic_shared<char>()), job.vectors_of(level - 1).tile(matrix, start),
-                    tree.row_start(level, node, end) - start);
+    const int64_t start = vector_sheet<R>(tree, level, first).start;
+    Product product(held_in_register(dynamic_shared<char>()), job.vectors_of(level - 1)[matrix] + start,
+                    vector_sheet<R>(tree, level, end - 1).end() - start, tree.n() - vector);
+    if (!product.needed()) return;
+    const ColumnEntries<R> top(columns[0], j), bottom(columns[1], j + kBlockEdge);
 #pragma unroll 1
     for (int row = first; row < end; ++row) {
-      const int half = row < node.middle ? node.first : node.middle;
-      const int own = half * kTileEdge + fragment_column();
-      const int reach = min(tree.n(), (row < node.middle ? node.middle : node.end) * kTileEdge);
-      const Extent extent{tree.n() - strip * kTileEdge, tree.n() - row * kTileEdge, reach - half * kTileEdge};
+      const int own = node.half_start(row) * kTileEdge + fragment_column();
       Tile<R> tile{};
-      product.add(tile, extent, [&](int block) {
-        const int k = own + block * kBlockEdge;
-        const Pole<R> even = poles[k], odd = poles[k + 1];
-        return Stack<R>{{{top(even, k), top(odd, k + 1)}}, {{bottom(even, k), bottom(odd, k + 1)}}};
-      });
-      store_vectors<Product>(job, level, matrix, strip, row, node, tile);
+      product.add(
+          tile, vector_sheet<R>(tree, level, row),
+          [&](int block) { return load_pack<2>(poles + own + block * kBlockEdge); },
+          [&](const Pack<Pole<R>, 2>& pair, int block) {
+            const int k = own + block * kBlockEdge;
+            return Stack<R>{{{top(pair.at[0], k), top(pair.at[1], k + 1)}},
+                            {{bottom(pair.at[0], k), bottom(pair.at[1], k + 1)}}};
+          });
+      store_vectors<Product>(job, level, matrix, mine, row, node, tile);
     }
   }
 }
 
-/// The number of blocks a strip that finishes first, given that each block pays about two products to start.
-int blocks_per_strip(int strips, int width, int multiprocessors) {
+/// The number of blocks a group that finishes first, given that each block pays about two products to start.
+int blocks_per_group(int groups, int width, int blocks_at_once) {
   const auto cost = [&](int blocks) {
-    return ceil_div(int64_t{strips} * blocks, int64_t{multiprocessors}) *
+    return ceil_div(int64_t{groups} * blocks, int64_t{blocks_at_once}) *
            (ceil_div(width, blocks) * ceil_div(width, 2) + 2);
   };
   int best = 1;
@@ -87,13 +92,16 @@ int blocks_per_strip(int strips, int width, int multiprocessors) {
 
 template <class R>
 void multiply_merges(const FinishJob<R>& job, const Queue& queue) {
-  const int strips = job.batch * job.tree.tiles();
   with_row_product<R>(queue.device.hopper, [&](auto tag) {
     using Product = typename decltype(tag)::Type;
+    const int groups = ceil_div(job.tree.n(), kBlockVectors<Product>);
+    const int at_once = queue.device.multiprocessors * kResidentBlocks<Product>;
     for (int level = kLeafLevels + 1; level <= job.tree.levels(); ++level) {
-      const int shares = blocks_per_strip(strips, job.tree.width(level), queue.device.multiprocessors);
-      launch(merge_vectors<Product>, {dim3(strips * shares), kTileThreads, Product::kSharedBytes},
-             queue.stream, job, level, shares);
+      const int shares = blocks_per_group(job.batch * groups, job.tree.width(level), at_once);
+      launch_following(
+          merge_vectors<Product>,
+          {dim3(job.batch * groups * shares), Product::kWarps * kWarpSize, Product::kSharedBytes}, queue, job,
+          level, groups, shares);
     }
   });
 }

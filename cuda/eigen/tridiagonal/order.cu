@@ -1,4 +1,5 @@
 // Sorts the eigenvalues by counting, undoes the scaling, and reports each matrix.
+#include "device/flags.cuh"
 #include "device/lane_team.cuh"
 #include "eigen/finish_stages.hpp"
 
@@ -12,6 +13,7 @@ constexpr int kOrderThreads = kTileEdge * OrderTeam::kSize;
 /// barrier.
 template <class R>
 __global__ void __launch_bounds__(kOrderThreads) write_in_order(const __grid_constant__ FinishJob<R> job) {
+  wait_for_previous_kernel();
   const int64_t matrix = blockIdx.x / job.tree.tiles(), skip = matrix * job.tree.padded();
   const int mine = blockIdx.x % job.tree.tiles() * kTileEdge + threadIdx.x / OrderTeam::kSize,
             n = job.tree.n();
@@ -32,7 +34,7 @@ __global__ void __launch_bounds__(kOrderThreads) write_in_order(const __grid_con
 
 template <class R>
 void order_eigenvalues(const FinishJob<R>& job, const Queue& queue) {
-  launch(write_in_order<R>, {dim3(job.batch * job.tree.tiles()), kOrderThreads}, queue.stream, job);
+  launch_following(write_in_order<R>, {dim3(job.batch * job.tree.tiles()), kOrderThreads}, queue, job);
 }
 
 template void order_eigenvalues(const FinishJob<float>&, const Queue&);

@@ -1,11 +1,20 @@
 // Every merge's secular equation, a thread or a team of lanes per index. A block takes neighbouring indices
-// of one tile.
+// of one tile. The last tiles, which may be mostly padding, come last, so that all multiprocessors get their
+// share of the others.
 #include "device/async_copy.cuh"
+#include "device/flags.cuh"
 #include "device/lane_team.cuh"
 #include "eigen/finish_stages.hpp"
 
 namespace bd::cuda {
 namespace {
+
+/// Leaves registers for several poles at a time. Left to itself, the compiler takes them one by one, which
+/// pays only in the later levels of single precision on a full device.
+template <class R>
+constexpr int kBlocksAtOnce = sizeof(R) == sizeof(float) ? 7 : 5;
+template <class R, class Team>
+constexpr int kStepsAtOnce = sizeof(R) == sizeof(float) && Team::kSize == 1 ? 12 : kBlocksAtOnce<R>;
 
 template <class R>
 struct LeafArrays {
@@ -23,9 +32,7 @@ class TreeThread {
 
  public:
   __device__ explicit TreeThread(const FinishJob<R>& job)
-      : job_(job),
-        matrix_(blockIdx.x / (job.tree.tiles() * Team::kSize)),
-        origin_(blockIdx.x % (job.tree.tiles() * Team::kSize) * kIndices) {}
+      : job_(job), matrix_(blockIdx.x % job.batch), origin_(blockIdx.x / job.batch * kIndices) {}
 
   __device__ int origin() const { return origin_; }
   __device__ int index() const { return origin_ + threadIdx.x / Team::kSize; }
@@ -60,7 +67,10 @@ class TreeThread {
 
 /// All levels within a leaf, in shared memory, with a barrier before each step.
 template <class R>
-__global__ void __launch_bounds__(kTileEdge) solve_leaves(const __grid_constant__ FinishJob<R> job) {
+__global__ void __launch_bounds__(kTileEdge, kBlocksAtOnce<R>)
+    solve_leaves(const __grid_constant__ FinishJob<R> job) {
+  wait_for_previous_kernel();
+  let_next_kernel_start();
   LeafArrays<R>& shared = *dynamic_shared<LeafArrays<R>>();
   const MergeArrays<R> arrays{shared.pairs,   shared.keys,     shared.poles,
                               shared.members, shared.spacings, shared.roots};
@@ -73,7 +83,7 @@ __global__ void __launch_bounds__(kTileEdge) solve_leaves(const __grid_constant_
 #pragma unroll 1
   for (int level = 1; level <= kLeafLevels; ++level) {
     const Span span = MergeTree::leaf_span(level, mine);
-    const Merge<R> merge(arrays.from(span.first), span, shared.off_diagonal, kTileEdge);
+    const Merge<R> merge(arrays.from(span.first), span, shared.off_diagonal, n - thread.origin());
     merge.enter(pair);
     __syncthreads();
     merge.sort(mine);
@@ -109,8 +119,10 @@ constexpr size_t staged_bytes_per_index(Step step) {
 /// One step of a later level. If `staged`, what its loop reads is copied to shared memory, before one
 /// barrier.
 template <class R, class Team, Step kStep>
-__global__ void __launch_bounds__(kTileEdge)
+__global__ void __launch_bounds__(kTileEdge, kStepsAtOnce<R, Team>)
     merge_step(const __grid_constant__ FinishJob<R> job, int level, bool staged) {
+  wait_for_previous_kernel();
+  let_next_kernel_start();
   const TreeThread<R, Team> thread(job);
   const Span span = thread.span(level);
   MergeArrays<R> arrays = thread.arrays(span);
@@ -138,8 +150,9 @@ void launch_steps(const FinishJob<R>& job, int level, const Queue& queue) {
   const auto launch_step = [&](auto kernel, Step step) {
     const size_t bytes = job.tree.width(level) * kTileEdge * staged_bytes_per_index<R>(step);
     const bool staged = bytes <= kMostStaged;
-    launch(kernel, {dim3(job.batch * job.tree.tiles() * Team::kSize), kTileEdge, staged ? bytes : 0},
-           queue.stream, job, level, staged);
+    launch_following(kernel,
+                     {dim3(job.batch * job.tree.tiles() * Team::kSize), kTileEdge, staged ? bytes : 0}, queue,
+                     job, level, staged);
   };
   (launch_step(merge_step<R, Team, kSteps>, kSteps), ...);
 }
@@ -152,7 +165,7 @@ constexpr auto solve_level = launch_steps<R, Team, Step::sort, Step::roots, Step
 template <class R>
 void solve_secular_tree(const FinishJob<R>& job, const Queue& queue) {
   const int leaves = job.batch * job.tree.tiles();
-  launch(solve_leaves<R>, {dim3(leaves), kTileEdge, sizeof(LeafArrays<R>)}, queue.stream, job);
+  launch_following(solve_leaves<R>, {dim3(leaves), kTileEdge, sizeof(LeafArrays<R>)}, queue, job);
   const bool fills_card = leaves >= 4 * queue.device.multiprocessors;
   for (int level = kLeafLevels + 1; level <= job.tree.levels(); ++level) {
     (fills_card ? solve_level<R, Alone> : solve_level<R, LaneTeam<8>>)(job, level, queue);

@@ -18,6 +18,7 @@ struct Span {
   int first, middle, end;
 
   [[nodiscard]] BD_HOST_DEVICE int size() const { return end - first; }
+  [[nodiscard]] BD_HOST_DEVICE int half_start(int index) const { return index < middle ? first : middle; }
 };
 
 class MergeTree {
@@ -55,13 +56,10 @@ class MergeTree {
   }
 
   /// The eigenvectors that a level multiplies are square blocks of tiles, one for each half of each node,
-  /// stored by rows and with a node's two blocks together. This is where a row of tiles starts, in tiles; the
-  /// row past a node's last gives the node's end.
-  [[nodiscard]] BD_HOST_DEVICE int row_start(int level, const Span& node, int row) const {
-    const int left = node.middle - node.first, right = node.end - node.middle;
-    const int before =
-        row < node.middle ? (row - node.first) * left : left * left + (row - node.middle) * right;
-    return node.first * width(level - 1) + before;
+  /// with a node's two blocks together. This is where the block that holds a tile row starts, in tiles.
+  [[nodiscard]] BD_HOST_DEVICE int half_start(int level, const Span& node, int row) const {
+    const int before = node.half_start(row) - node.first;
+    return node.first * width(level - 1) + before * before;
   }
 
  private:

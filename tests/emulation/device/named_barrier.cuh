@@ -5,9 +5,6 @@
 
 namespace bd::cuda {
 
-template <int kNumber, int kThreads>
-void meet_at() {
-  test::await_block();
-}
+inline void meet(int /*id*/, int /*warps*/) { test::await_block(); }
 
 }  // namespace bd::cuda

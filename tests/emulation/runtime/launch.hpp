@@ -17,6 +17,7 @@ struct Grid {
   int blocks;
   int threads;
   size_t shared_bytes = 0;
+  bool overlaps = false;
 };
 
 template <class Kernel, class... Arguments>

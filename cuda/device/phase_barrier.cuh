@@ -1,4 +1,4 @@
-// Barriers among some of a block's warps, and barriers in shared memory that count copies.
+// A barrier in shared memory that can count copies: PTX's mbarrier.
 #pragma once
 
 #include "device/async_copy.cuh"
@@ -6,17 +6,6 @@
 
 namespace bd::cuda {
 
-/// Waits until `warps` warps have reached the hardware barrier `id`. Barrier 0 is that of __syncthreads.
-__device__ __forceinline__ void meet(int id, int warps) {
-  asm volatile("bar.sync %0, %1;" ::"r"(id), "r"(warps * kWarpSize) : "memory");
-}
-
-/// Counts as having reached it, and goes on.
-__device__ __forceinline__ void pass(int id, int warps) {
-  asm volatile("bar.arrive %0, %1;" ::"r"(id), "r"(warps * kWarpSize) : "memory");
-}
-
-/// An mbarrier in shared memory.
 class PhaseBarrier {
  public:
   __device__ __forceinline__ void init(int arrivals) {
