@@ -20,11 +20,12 @@ work() {
       ;;
     solves) echo "$calls potrs 9x3 3x19 --plan lanes --nrhs 1,19 + potrs 1x150 --plan all --nrhs 1,19" ;;
     small)
-      echo "$calls syevd 37x3 37x7 --plan thread --jobz v,n + syevd 9x12 3x19 1x30 --plan columns --jobz v,n"
+      echo "$calls syevd 37x3 37x9 --plan thread --jobz v,n + syevd 9x12 3x19 1x30 --plan columns --jobz v,n"
       echo "+ syevd 1x61 1x130 --plan columns"
       ;;
     pipeline) echo "$calls syevd 1x132 --plan pipeline + syevd 1x20 --plan pipeline --jobz n" ;;
     portable) echo "$calls syevd 1x290 --portable" ;;
+    busy) echo "$calls potrf 67x140 --plan tiles1 + syevd 67x70 --plan pipeline" ;;
     crowds) # Too slow for racecheck.
       echo "$calls syevd 133x30 133x38 133x60 133x90 40x200 8x300 1x1400 + potrf 140x300 1x1400 --plan tiles1,tiles2"
       ;;
@@ -62,9 +63,10 @@ for kind in cholesky solves small pipeline; do
 done
 for tool in racecheck memcheck synccheck initcheck; do
   start "$tool" portable s
+  start "$tool" busy s
   start "$tool" composed s z
 done
-start memcheck crowds s,z
+for tool in memcheck synccheck initcheck; do start "$tool" crowds s,z; done
 wait
 
 ((${#parts[@]})) || { echo "sanitizers.sh: no part matches ${globs[*]}" >&2 && exit 2; }

@@ -162,10 +162,10 @@ class TileWorker {
     product_.subtract_slabs(
         tile, operand(task, task.row, 0) + empty_bytes, operand(task, task.column, 0) + empty_bytes, slabs,
         job_.order - job_.start(task.row), published, [&] {
-          window.take_row_scales(job_.scales(task.matrix, task.row) + warp * kSquareEdge);
           Square<R> corner{};
           if (diagonal) corner = window.load_corner(warp);
           window.load(strip, diagonal ? warp : panels.count);
+          window.take_row_scales(job_.scales(task.matrix, task.row) + warp * kSquareEdge);
 #pragma unroll
           for (int s = 0; s < kTileStrips; ++s) {
             if (diagonal && s == warp) strip[s] = corner;

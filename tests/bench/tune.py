@@ -46,7 +46,7 @@ def rivals(routine: str, n: int) -> list[str]:
 
 def batches(n: int) -> list[int]:
     """As far as it takes to fill the GPU many times over."""
-    return [batch for batch in BATCHES if batch * n * n <= (2**25 if batch > 1056 else 2**26)]
+    return [batch for batch in BATCHES if batch * n * n <= 2**26]
 
 
 def requests(routines: Sequence[str], kinds: Sequence[str]) -> Iterator[list[str]]:

@@ -46,8 +46,7 @@ class PanelBuilder {
     for (int row = 0; row <= panel_.index; ++row) {
       const PlacedSheet<R> y = panel_.y(row);
       const int width = holds_any_of(y.rows) ? panel_.width : 0;
-      tile = {};
-      load_rows(tile, row, width);
+      if (width > 0) load_rows(tile, row);
       if (holds_any_of(y.pitch())) solve(tile, y, width);
     }
   }
@@ -114,17 +113,15 @@ class PanelBuilder {
     __syncthreads();
   }
 
-  __device__ __forceinline__ void load_rows(Tile<R>& tile, int row, int width) const {
+  __device__ __forceinline__ void load_rows(Tile<R>& tile, int row) const {
 #pragma unroll
     for (int k = 0; k < kTileBlocks; ++k) {
-      if (k % kQuarter == 0 && k * kBlockEdge >= width) break;
       const ReflectorColumn<R> own = column(k * kBlockEdge + fragment_row());
 #pragma unroll
       for (int h = 0; h < 2; ++h) tile.blocks[h][k] = read(own, row * kTileBlocks + tile_block_row(h));
     }
 #pragma unroll
     for (int k = 0; k < kTileBlocks; ++k) {
-      if (k % kQuarter == 0 && k * kBlockEdge >= width) break;
       set_stack(tile, k, {transposed(tile.blocks[0][k]), transposed(tile.blocks[1][k])});
     }
   }

@@ -14,7 +14,7 @@ namespace {
 template <class R>
 constexpr int kBlocksAtOnce = sizeof(R) == sizeof(float) ? 7 : 5;
 template <class R, class Team>
-constexpr int kStepsAtOnce = sizeof(R) == sizeof(float) && Team::kSize == 1 ? 12 : kBlocksAtOnce<R>;
+constexpr int kStepsAtOnce = sizeof(R) == sizeof(float) && Team::kSize == 1 ? 0 : kBlocksAtOnce<R>;
 
 template <class R>
 struct LeafArrays {
