@@ -70,11 +70,24 @@ struct DirectCall {
 template <class Problem>
 using Call = std::conditional_t<kIsComposed<Problem>, Composition, DirectCall<Problem>>;
 
+/// Runs `body` once the problem's modes and sizes have passed their checks.
+template <class Problem, class Body>
+bdStatus_t with_checked_sizes(bdHandle_t handle, const char* entry, const Problem& problem,
+                              const Body& body) {
+  return guarded(handle, entry, [&] {
+    check_sizes(problem);
+    try {
+      body();
+    } catch (const WorkspaceOverflow&) {
+      reject("n", problem.n, WorkspaceOverflow::kRule);
+    }
+  });
+}
+
 template <class Problem>
 bdStatus_t solve(bdHandle_t handle, const char* entry, const Problem& problem, const Workspace& work = {}) {
-  return guarded(handle, entry, [&] {
+  return with_checked_sizes(handle, entry, problem, [&] {
     Backend& backend = *handle->backend;
-    check_sizes(problem);
     check_operands(problem, backend);
     const auto admit = [&](const Route& route) {
       const CallSettings settings = settings_for(*handle, route, work);
@@ -89,8 +102,7 @@ bdStatus_t solve(bdHandle_t handle, const char* entry, const Problem& problem, c
 
 template <class Problem>
 bdStatus_t query_workspace(bdHandle_t handle, const char* entry, const Problem& problem, size_t* bytes) {
-  return guarded(handle, entry, [&] {
-    check_sizes(problem);
+  return with_checked_sizes(handle, entry, problem, [&] {
     check_not_null("bytes", bytes);
     *bytes = problem.empty() ? 0 : Call<Problem>{*handle->backend, problem}.route().workspace_bytes;
   });

@@ -57,13 +57,16 @@ void check_shifts(const Shifts& shifts, Scalar type) {
   }
 }
 
+/// The most elements that an operand may span.
+int64_t addressable(const Shape& shape) { return static_cast<int64_t>(PTRDIFF_MAX / size_of(shape.type)); }
+
 void check_shape(const Shape& shape, bdFillMode_t uplo) {
   if (uplo != BD_FILL_MODE_LOWER && uplo != BD_FILL_MODE_UPPER) {
     reject("uplo", uplo, "must be BD_FILL_MODE_LOWER (0) or BD_FILL_MODE_UPPER (1)");
   }
   check_count("n", shape.n);
   check_count("batch", shape.batch);
-  if (int64_t{shape.n} * shape.n > static_cast<int64_t>(PTRDIFF_MAX / size_of(shape.type))) {
+  if (int64_t{shape.n} * shape.n > addressable(shape)) {
     reject("n", shape.n, "is too large: one matrix overflows the address space");
   }
 }
@@ -75,9 +78,10 @@ void check_stride(const Operand& operand, const OperandRules& rules, const Shape
     reject(rules.stride_name, operand.stride,
            "must be at least " + std::to_string(length) + ", the length of one " + rules.name);
   }
-  const auto addressable = static_cast<int64_t>(PTRDIFF_MAX / size_of(shape.type));
-  if (operand.stride > (addressable - length) / (shape.batch - 1)) {
-    reject(rules.stride_name, operand.stride, "is too large: the batch overflows the address space");
+  if (operand.stride > (addressable(shape) - length) / (shape.batch - 1)) {
+    reject(rules.stride_name, operand.stride,
+           "is too large for batch = " + std::to_string(shape.batch) + ": " + rules.name +
+               " overflows the address space");
   }
 }
 
@@ -88,9 +92,10 @@ void check_operand(const Operand& operand, const OperandRules& rules, const Shap
   }
   const int64_t length =
       shape.n > 0 && rules.columns > 0 ? int64_t{rules.columns - 1} * operand.ld + shape.n : 0;
-  if (length > static_cast<int64_t>(PTRDIFF_MAX / size_of(shape.type))) {
+  if (length > addressable(shape)) {
     reject(rules.ld_name, operand.ld,
-           std::string("is too large: ") + rules.name + " overflows the address space");
+           "is too large for " + std::to_string(rules.columns) + " columns: one " + rules.name +
+               " overflows the address space");
   }
   if (!operand.is_pointer_array) check_stride(operand, rules, shape, length);
   if (touched) {
@@ -154,6 +159,10 @@ void check_sizes(const PotrfProblem& problem) { check_shape(problem, problem.upl
 void check_sizes(const PotrsProblem& problem) {
   check_shape(problem, problem.uplo);
   check_count("nrhs", problem.nrhs);
+  if (int64_t{problem.n} * problem.nrhs > addressable(problem)) {
+    reject("nrhs", problem.nrhs,
+           "is too large for n = " + std::to_string(problem.n) + ": one B overflows the address space");
+  }
 }
 
 void check_sizes(const SyevdProblem& problem) {

@@ -14,12 +14,18 @@ struct Workspace {
   size_t bytes = 0;
 };
 
+/// Batches go in chunks, so only the order can cause this. The C entries, which know its value, add that.
+class WorkspaceOverflow : public Error {
+ public:
+  static constexpr const char* kRule = "is too large: the size of the workspace overflows";
+
+  WorkspaceOverflow() : Error(BD_STATUS_INVALID_VALUE, std::string("n ") + kRule) {}
+};
+
 /// The product of two sizes; one that does not fit is refused.
 inline size_t checked_product(size_t a, size_t b) {
   size_t product = 0;
-  if (__builtin_mul_overflow(a, b, &product) || product > PTRDIFF_MAX) {
-    throw Error(BD_STATUS_INVALID_VALUE, "n is too large: the size of the workspace overflows");
-  }
+  if (__builtin_mul_overflow(a, b, &product) || product > PTRDIFF_MAX) throw WorkspaceOverflow();
   return product;
 }
 

@@ -1,4 +1,5 @@
 // Bad arguments are refused by name before anything is written; empty problems succeed.
+#include "support/bounds.hpp"
 #include "support/families.hpp"
 #include "support/refusal.hpp"
 
@@ -16,15 +17,37 @@ struct Fault {
 
 using Faults = std::vector<Fault>;
 
+/// Makes it a call on a single packed matrix.
+void set_order(Arguments& x, int n) {
+  x.lda = x.ldb = x.shape.n = n;
+  x.shape.batch = 1;
+}
+
+/// Whether its scratch is at least two matrices, once the order is large.
+bool takes_matrices(Routine routine) {
+  return routine == Routine::potri || routine == Routine::sygvd || routine == Routine::sypow;
+}
+
 /// Those that a size query can have too.
-Faults size_faults(Routine routine) {
+Faults size_faults(Routine routine, Scalar type) {
+  const int largest = largest_order(type);
   Faults faults{
       {"n = -1", [](Arguments& x) { x.shape.n = -1; }},
-      {"n = 2147483647", [](Arguments& x) { x.lda = x.ldb = x.shape.n = INT_MAX; }},
+      {"n = 2147483647", [](Arguments& x) { set_order(x, INT_MAX); }},
+      {text("n = ", largest + 1), [=](Arguments& x) { set_order(x, largest + 1); }},
       {"batch = -2147483648", [](Arguments& x) { x.shape.batch = INT_MIN; }},
   };
-  if (signature_of(routine).has_nrhs)
+  if (takes_matrices(routine)) {
+    faults.push_back({text("n = ", largest, " is too large: the size of the workspace"),
+                      [=](Arguments& x) { set_order(x, largest); }});
+  }
+  if (signature_of(routine).has_nrhs) {
     faults.push_back({"nrhs = -1", [](Arguments& x) { x.modes.nrhs = -1; }});
+    faults.push_back({"nrhs = 2147483647 is too large", [=](Arguments& x) {
+                        set_order(x, largest);
+                        x.modes.nrhs = INT_MAX;
+                      }});
+  }
   for (const int value : {-1, 4}) {
     if (routine != Routine::pologdet)
       faults.push_back({text("uplo = ", value), [=](Arguments& x) { x.uplo = value; }});
@@ -80,15 +103,27 @@ void add_pointer_faults(Faults& faults, const std::string& name, Element* Argume
 
 void add_stride_faults(Faults& faults, const std::string& name, int64_t Arguments::*stride, int64_t length,
                        bool written) {
-  for (const int64_t value : {length - 1, -length, INT64_MAX / 4, int64_t{written ? 0 : 1}}) {
+  for (const int64_t value :
+       {length - 1, -length, INT64_MAX / 4, INT64_MAX, INT64_MIN, int64_t{written ? 0 : 1}}) {
     faults.push_back({text("stride", name, " = ", value), [=](Arguments& x) { x.*stride = value; }});
   }
+  faults.push_back({text("stride", name, " = 2147483647 is too large for batch = 2147483647"),
+                    [=](Arguments& x) { x.*stride = x.shape.batch = INT_MAX; }});
 }
 
 Faults operand_faults(const Arguments& good) {
   const Signature& signature = signature_of(good.routine);
+  const int largest = largest_order(good.shape.type);
+  const auto too_wide = [=](int Arguments::*ld) {
+    return [=](Arguments& x) {
+      set_order(x, largest);
+      x.*ld = INT_MAX;
+      x.modes.nrhs = largest;
+    };
+  };
   Faults faults{
       {"lda = 4", [](Arguments& x) { x.lda = kOrder - 1; }},
+      {"lda = 2147483647 is too large", too_wide(&Arguments::lda)},
       {"lda = 0", [](Arguments& x) { x.lda = x.shape.n = 0; }},
   };
   add_pointer_faults(faults, "A", &Arguments::a);
@@ -97,8 +132,9 @@ Faults operand_faults(const Arguments& good) {
   if (good.routine != Routine::pologdet)
     add_pointer_faults(faults, "info", &Arguments::info, good.routine == Routine::potrs);
   if (signature.second != nullptr) {
-    faults.push_back(
-        {good.routine == Routine::jitter ? "ldl = 4" : "ldb = 4", [](Arguments& x) { x.ldb = kOrder - 1; }});
+    const std::string ld = good.routine == Routine::jitter ? "ldl" : "ldb";
+    faults.push_back({ld + " = 4", [](Arguments& x) { x.ldb = kOrder - 1; }});
+    faults.push_back({ld + " = 2147483647 is too large", too_wide(&Arguments::ldb)});
     add_pointer_faults(faults, signature.second, &Arguments::b);
     if (!good.pointer_arrays)
       add_stride_faults(faults, signature.second, &Arguments::stride_b, good.stride_b, true);
@@ -124,7 +160,7 @@ void check_refusals(Routine routine, Scalar type, bool pointer_arrays) {
   const Handle handle;
   const auto job = uploaded_job(routine, type, pointer_arrays);
   const Arguments good = job->arguments();
-  for (const Faults& faults : {size_faults(routine), parameter_faults(routine), operand_faults(good)}) {
+  for (const Faults& faults : {size_faults(routine, type), parameter_faults(routine), operand_faults(good)}) {
     for (const Fault& fault : faults) {
       Arguments call = good;
       fault.plant(call);
@@ -142,7 +178,7 @@ void check_queries(Routine routine, Scalar type) {
   const Arguments good{routine, {type, kOrder, kBatch}, true};
   const std::string entry = good.entry() + "_bufferSize";
   size_t bytes = 7;
-  for (const Fault& fault : size_faults(routine)) {
+  for (const Fault& fault : size_faults(routine, type)) {
     Arguments call = good;
     fault.plant(call);
     expect_refusal(call.query(handle, &bytes), handle, entry, fault.words);
@@ -152,6 +188,34 @@ void check_queries(Routine routine, Scalar type) {
   for (const Shape& empty : {Shape{type, 0, 1000}, Shape{type, 1000, 0}}) {
     bytes = 7;
     BD_EXPECT(Arguments{routine, empty}.query(handle, &bytes) == BD_STATUS_SUCCESS && bytes == 0);
+  }
+}
+
+/// A query either gives a size that has not wrapped, or names the argument that is too large.
+void check_extreme_queries(Routine routine, Scalar type) {
+  const Handle handle;
+  const size_t most_elements = PTRDIFF_MAX / size_of(type);
+  for (const Shape& shape : extreme_shapes(type)) {
+    for (const int nrhs : {1, INT_MAX}) {
+      const Arguments call{routine, shape, true, BD_FILL_MODE_LOWER, {BD_EIG_MODE_VECTOR, nrhs}};
+      const std::string entry = call.entry() + "_bufferSize";
+      const size_t n = shape.n;
+      size_t bytes = 0;
+      const bdStatus_t status = call.query(handle, &bytes);
+      if (signature_of(routine).has_nrhs && n * nrhs > most_elements) {
+        expect_refusal(status, handle, entry, text("nrhs = ", nrhs, " is too large"));
+      } else if (status == BD_STATUS_SUCCESS) {
+        const size_t least = takes_matrices(routine) && n > 32 ? 2 * n * n * size_of(type) : 0;
+        expect(bytes >= least && bytes <= PTRDIFF_MAX, call.describe(), " asks for ", bytes, " bytes");
+      } else {
+        // Only the host's LAPACK, with its 32-bit lengths, has a limit below that of the address space.
+        const bool lapack =
+            !on_cuda() && is_eigen(routine) && n > 32'766 && status == BD_STATUS_NOT_SUPPORTED;
+        expect(lapack || shape.n >= largest_order(type) / 2, call.describe(), " is refused");
+        expect_refusal(status, handle, entry, text("n = ", n, " is too large"),
+                       lapack ? status : BD_STATUS_INVALID_VALUE);
+      }
+    }
   }
 }
 
@@ -199,12 +263,12 @@ void check_empty(Routine routine, Scalar type, bool pointer_arrays) {
   BD_EXPECT(job->regions().front()->after == factors->regions().front()->after);
 }
 
-/// A single matrix needs no stride, and potrs no info.
-void check_leniency(Routine routine, Scalar type) {
+/// A single matrix may have any stride that is not negative, and potrs needs no info.
+void check_leniency(Routine routine, Scalar type, int64_t stride) {
   bdHandle_t handle = shared_handle();
   const auto job = uploaded_job(routine, type, false, 1);
   Arguments call = job->arguments();
-  call.stride_a = call.stride_b = call.stride_w = 0;
+  call.stride_a = call.stride_b = call.stride_w = stride;
   if (routine == Routine::potrs) {
     constexpr int kZero = 0;
     copy_bytes(std::exchange(call.info, nullptr), &kZero, sizeof(kZero));
@@ -222,7 +286,8 @@ const Registration registration([] {
         check_empty(routine, type, pointer_arrays);
       }
       check_queries(routine, type);
-      check_leniency(routine, type);
+      check_extreme_queries(routine, type);
+      for (const int64_t stride : {int64_t{0}, INT64_MAX}) check_leniency(routine, type, stride);
     });
   }
 });

@@ -1,13 +1,33 @@
-// The contract's bounds on workspace.
+// The contract's bounds on sizes and on workspace.
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 #include "support/harness.hpp"
 #include "support/routines.hpp"
 
 namespace bd::test {
+
+/// The largest order whose matrix fits the address space.
+inline int largest_order(Scalar type) {
+  const size_t elements = PTRDIFF_MAX / size_of(type);
+  auto n = static_cast<size_t>(std::sqrt(static_cast<double>(elements))) + 1;
+  while (n * n > elements) --n;
+  return static_cast<int>(n);
+}
+
+/// Shapes at which a count of elements or bytes would pass 32 or 64 bits.
+inline std::vector<Shape> extreme_shapes(Scalar type) {
+  const int largest = largest_order(type);
+  std::vector<Shape> shapes;
+  for (const int n :
+       {1, 32, 200, 4096, 46'341, 65'536, 1 << 24, 1 << 28, largest / 2, largest - 1, largest}) {
+    for (const int batch : {1, 2, 65'536, INT_MAX - 1, INT_MAX}) shapes.push_back({type, n, batch});
+  }
+  return shapes;
+}
 
 using WorkspaceQuery = std::function<size_t(const Shape&)>;
 

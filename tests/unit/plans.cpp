@@ -45,23 +45,60 @@ void check_table(Routine routine) {
   }
 }
 
-size_t workspace_of(Routine routine, const Shape& shape, const DeviceFacts& device) {
-  const cuda::Plan& plan = cuda::choose_plan(plans_of(routine), shape, device);
+size_t workspace_of(Routine routine, const cuda::Plan& plan, const Shape& shape, const DeviceFacts& device,
+                    int nrhs = 1) {
   if (routine == Routine::potrf)
     return workspace_bytes(plan, PotrfProblem{shape, BD_FILL_MODE_LOWER}, device);
   if (routine == Routine::potrs)
-    return workspace_bytes(plan, PotrsProblem{shape, BD_FILL_MODE_LOWER, 1}, device);
+    return workspace_bytes(plan, PotrsProblem{shape, BD_FILL_MODE_LOWER, nrhs}, device);
   return workspace_bytes(plan, SyevdProblem{shape, BD_EIG_MODE_VECTOR, BD_FILL_MODE_LOWER}, device);
 }
 
 void check_bounds(Routine routine) {
   for (const DeviceFacts& device : kDevices) {
+    const auto plan = [&](const Shape& shape) { return cuda::choose_plan(plans_of(routine), shape, device); };
     for (const Scalar type : kScalars) {
       expect_bounded_workspace(
-          routine, type, [&](const Shape& shape) { return workspace_of(routine, shape, device); },
-          [&](const Shape& shape) {
-            return !is_vendor_plan(cuda::choose_plan(plans_of(routine), shape, device).name);
-          });
+          routine, type,
+          [&](const Shape& shape) { return workspace_of(routine, plan(shape), shape, device); },
+          [&](const Shape& shape) { return !is_vendor_plan(plan(shape).name); });
+    }
+  }
+}
+
+/// What a plan that has a workspace cannot do without: a size below it has wrapped.
+double least_workspace(Routine routine, const Shape& shape, int nrhs) {
+  if (routine == Routine::potrs) return static_cast<double>(shape.batch) * nrhs;
+  const double matrix = static_cast<double>(size_of(shape.type)) * shape.n * shape.n;
+  return shape.n >= 4096 ? matrix / 4 : 0;
+}
+
+void check_extreme(Routine routine, const cuda::Plan& plan, const Shape& shape, const DeviceFacts& device) {
+  for (const int nrhs : {1, INT_MAX}) {
+    const std::string what = text(plan.name, " at n=", shape.n, " batch=", shape.batch, " nrhs=", nrhs);
+    try {
+      const size_t bytes = workspace_of(routine, plan, shape, device, nrhs);
+      const bool needs_none =
+          bytes == 0 && (routine == Routine::potrs ? plan.parameter == 0 : shape.n < 4096);
+      expect(needs_none || (static_cast<double>(bytes) >= least_workspace(routine, shape, nrhs) &&
+                            bytes <= PTRDIFF_MAX),
+             what, " asks for ", bytes, " bytes");
+    } catch (const WorkspaceOverflow&) {
+      // The C entries blame n for it.
+      expect(shape.n > largest_order(shape.type) / 2, what, " overflows");
+    }
+  }
+}
+
+void check_extremes(Routine routine) {
+  for (const DeviceFacts& device : kDevices) {
+    for (const Scalar type : kScalars) {
+      for (const Shape& shape : extreme_shapes(type)) {
+        BD_EXPECT(cuda::choose_plan(plans_of(routine), shape, device).fits(shape, device));
+        for (const cuda::Plan& plan : plans_of(routine).plans) {
+          if (plan.fits(shape, device)) check_extreme(routine, plan, shape, device);
+        }
+      }
     }
   }
 }
@@ -140,6 +177,7 @@ const Registration registration([] {
   for (const Routine routine : kRoutines) {
     add_test("plans/table/" + name_of(routine), [=] { check_table(routine); });
     add_test("plans/workspace/" + name_of(routine), [=] { check_bounds(routine); });
+    add_test("plans/extremes/" + name_of(routine), [=] { check_extremes(routine); });
   }
   add_test("plans/choice", check_choice);
   add_test("plans/requests", check_requests);
