@@ -117,11 +117,20 @@ contains
       task%n = extents(1)
       task%ld = max(1, task%n)
       task%stride = int(task%n, c_int64_t)**2
-      if (product(int(extents(3:), c_int64_t)) > huge(task%batch)) then
-        call task%refuse("a must hold fewer than 2**31 matrices, not", extents)
-      else
-        task%batch = product(extents(3:))
-      end if
+      call count_matrices(task, "a", extents)
+    end if
+  end subroutine
+
+  !> Takes the batch from the dimensions after the first two.
+  subroutine count_matrices(task, name, extents)
+    class(staged_call), intent(inout) :: task
+    character(*), intent(in) :: name
+    integer, intent(in) :: extents(:)
+
+    if (product(int(extents(3:), c_int64_t)) > huge(task%batch)) then
+      call task%refuse(name//" must hold fewer than 2**31 matrices, not", extents)
+    else
+      task%batch = product(extents(3:))
     end if
   end subroutine
 
@@ -190,7 +199,7 @@ contains
       ! One matrix that is only read serves any batch of right-hand sides.
       if (may_share .and. rank_of_a == 2) then
         task%stride = 0
-        task%batch = product(extents(3:))
+        call count_matrices(task, "b", extents)
       end if
       nrhs = extents(2)
       call task%expect("b", extents, [task%n, nrhs])

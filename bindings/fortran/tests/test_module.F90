@@ -90,7 +90,7 @@ contains
   end subroutine
 
   subroutine test_refusals()
-    real :: a(3, 3, 2), b(4, 1, 2), w(3, 2), vector(3)
+    real :: a(3, 3, 2), b(4, 1, 2), w(3, 2), vector(3), empty(0, 0), too_many(0, 0, 65536, 32768)
     integer :: info(2), stat
     character(200) :: message
 
@@ -116,6 +116,10 @@ contains
     call refused(stat, message, "bd_sygvd: b must have shape (3, 3, 2), not (4, 1, 2)")
     call bd_posv(handle, a(:, :, 1), b(:3, :, :), info, stat=stat, errmsg=message)
     call refused(stat, message, "bd_posv: b must have shape (3, 1, 1), not (3, 1, 2)")
+    call bd_potrf(handle, too_many, info, stat=stat, errmsg=message)
+    call refused(stat, message, "bd_potrf: a must hold fewer than 2**31 matrices, not (0, 0, 65536, 32768)")
+    call bd_potrs(handle, empty, too_many, stat=stat, errmsg=message)
+    call refused(stat, message, "bd_potrs: b must hold fewer than 2**31 matrices, not (0, 0, 65536, 32768)")
     call check(all(abs(a - 7) <= 0), "a refused call writes nothing")
   end subroutine
 
