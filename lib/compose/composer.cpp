@@ -32,6 +32,7 @@ Composition::Composition(Backend& backend, const Shape& shape, std::function<voi
     steps_(dry);
     step_bytes_ = std::max(step_bytes_, dry.step_bytes());
     scratch_bytes_ = std::max(scratch_bytes_, dry.scratch_bytes());
+    private_bytes_ = std::max(private_bytes_, dry.private_bytes());
   }
 }
 
@@ -39,11 +40,18 @@ Composer Composition::chunk_at(int first) const {
   return {backend_, {shape_.type, shape_.n, std::min(chunk_, shape_.batch - first)}, first};
 }
 
-Route Composition::route() const { return {"composed", checked_product(step_bytes_ + scratch_bytes_, 1)}; }
+Route Composition::route() const {
+  return {"composed", checked_product(step_bytes_ + scratch_bytes_, 1), private_bytes_};
+}
 
 void Composition::run(const char* entry, const CallSettings& settings) const {
+  // Found before the first step writes, so that running out of memory leaves the input intact.
+  const auto release = [this](void* memory) { backend_.release(memory); };
+  const std::unique_ptr<void, decltype(release)> reserve(
+      private_bytes_ > 0 ? backend_.allocate(private_bytes_) : nullptr, release);
   backend_.with_workspace(entry, route().workspace_bytes, settings, [&](void* memory) {
-    const CallSettings inner{settings.stream, settings.math, {memory, step_bytes_}};
+    const CallSettings inner{
+        settings.stream, settings.math, {memory, step_bytes_}, {reserve.get(), private_bytes_}};
     const Arena scratch = scratch_bytes_ > 0 ? Arena(static_cast<char*>(memory) + step_bytes_) : Arena();
     for (int64_t first = 0; first < shape_.batch; first += chunk_) {
       Composer composer(chunk_at(static_cast<int>(first)), entry, inner, scratch);

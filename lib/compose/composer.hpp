@@ -4,6 +4,7 @@
 // dry, which sizes the workspace and finds any step that the back end refuses, before anything is written.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 
 #include "core/backend.hpp"
@@ -54,13 +55,16 @@ class Composer {
 
   [[nodiscard]] size_t scratch_bytes() const { return arena_.bytes(); }
   [[nodiscard]] size_t step_bytes() const { return step_bytes_; }
+  [[nodiscard]] size_t private_bytes() const { return private_bytes_; }
 
  private:
   template <class Problem>
   void run_routed(const Problem& problem) {
     if (problem.empty()) return;
     if (settings_ != nullptr) return backend_.run(entry_, problem, *settings_);
-    step_bytes_ = std::max(step_bytes_, backend_.route(problem).workspace_bytes);
+    const Route route = backend_.route(problem);
+    step_bytes_ = std::max(step_bytes_, route.workspace_bytes);
+    private_bytes_ = std::max(private_bytes_, route.private_bytes);
   }
 
   template <class Step>
@@ -78,6 +82,7 @@ class Composer {
   const CallSettings* settings_ = nullptr;  ///< Null in a dry run.
   Arena arena_;
   size_t step_bytes_ = 0;
+  size_t private_bytes_ = 0;
 };
 
 void compose(const PosvProblem& problem, Composer& composer);
@@ -109,6 +114,7 @@ class Composition {
   int chunk_ = 1;
   size_t step_bytes_ = 0;
   size_t scratch_bytes_ = 0;
+  size_t private_bytes_ = 0;
 };
 
 }  // namespace bd

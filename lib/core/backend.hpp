@@ -15,7 +15,8 @@ namespace bd {
 /// How a back end would serve a problem.
 struct Route {
   const char* name;
-  size_t workspace_bytes;  ///< Enough for either math mode.
+  size_t workspace_bytes;    ///< Enough for either math mode.
+  size_t private_bytes = 0;  ///< What it takes from allocate() besides, which no size query counts.
 };
 
 /// The handle's settings, as they apply to one call.
@@ -23,6 +24,7 @@ struct CallSettings {
   bdStream_t stream = nullptr;
   bdMathMode_t math = BD_MATH_DEFAULT;
   Workspace workspace;  ///< Null, or at least as long as the route asks.
+  Workspace reserve{};  ///< Serves as the route's private bytes, if it is long enough.
 };
 
 using Fusible = std::variant<PosvProblem, PotriProblem>;

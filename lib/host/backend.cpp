@@ -10,7 +10,6 @@
 namespace bd::host {
 namespace {
 
-/// LAPACK's scratch depends on the number of threads, so it comes from the heap, not from the workspace.
 constexpr Route kLapack{"lapack", 0};
 
 class HostBackend final : public Backend {
@@ -31,8 +30,8 @@ class HostBackend final : public Backend {
   }
   [[nodiscard]] Route route(const PotrsProblem& /*problem*/) const override { return kLapack; }
   [[nodiscard]] Route route(const SyevdProblem& problem) const override {
-    check_supported(problem);
-    return kLapack;
+    // LAPACK's scratch depends on the number of threads, so it is no part of the workspace.
+    return {kLapack.name, 0, scratch_bytes(problem)};
   }
 
   void run(const char* /*entry*/, const PotrfProblem& problem, const CallSettings& /*settings*/) override {
@@ -41,8 +40,8 @@ class HostBackend final : public Backend {
   void run(const char* /*entry*/, const PotrsProblem& problem, const CallSettings& /*settings*/) override {
     compute(problem);
   }
-  void run(const char* /*entry*/, const SyevdProblem& problem, const CallSettings& /*settings*/) override {
-    compute(problem);
+  void run(const char* /*entry*/, const SyevdProblem& problem, const CallSettings& settings) override {
+    compute(problem, settings.reserve);
   }
 
   void with_workspace(const char* /*entry*/, size_t bytes, const CallSettings& settings,

@@ -133,20 +133,31 @@ bool diagonalise(const SyevdProblem& problem, T* a, Real<T>* w, const Scratch<T>
 }
 
 template <class T>
-void diagonalise_batch(const SyevdProblem& problem) {
-  const Team team(problem);
-  const auto carve = [&](Arena& arena) {
-    std::vector<Scratch<T>> pieces;
-    pieces.reserve(team.size());
-    for (int member = 0; member < team.size(); ++member) pieces.emplace_back(problem, arena);
-    return pieces;
-  };
-  // All memory is found before the first write, so that running out leaves the input intact.
+std::vector<Scratch<T>> carve(const SyevdProblem& problem, int members, Arena& arena) {
+  std::vector<Scratch<T>> pieces;
+  pieces.reserve(members);
+  for (int member = 0; member < members; ++member) pieces.emplace_back(problem, arena);
+  return pieces;
+}
+
+size_t scratch_bytes(const SyevdProblem& problem, int members) {
+  if (work_length(problem) > INT_MAX) {
+    throw Error(BD_STATUS_NOT_SUPPORTED, "n = " + std::to_string(problem.n) +
+                                             " is too large for the host: LAPACK's lwork overflows 32 bits");
+  }
   Arena counter;
-  carve(counter);
-  const Memory memory = allocate_aligned(counter.bytes());
-  Arena arena(memory.get());
-  const std::vector<Scratch<T>> scratch = carve(arena);
+  with_any_scalar(problem.type, [&](auto zero) { carve<decltype(zero)>(problem, members, counter); });
+  return counter.bytes();
+}
+
+template <class T>
+void diagonalise_batch(const SyevdProblem& problem, const Workspace& reserve) {
+  const Team team(problem);
+  // All memory is found before the first write, so that running out leaves the input intact.
+  const size_t bytes = scratch_bytes(problem, team.size());
+  const Memory own = bytes > reserve.bytes ? allocate_aligned(bytes) : nullptr;
+  Arena arena(own ? own.get() : reserve.memory);
+  const std::vector<Scratch<T>> scratch = carve<T>(problem, team.size(), arena);
 
   const auto a = problem.a.as<T>();
   const auto w = problem.w.as<Real<T>>();
@@ -159,16 +170,10 @@ void diagonalise_batch(const SyevdProblem& problem) {
 
 }  // namespace
 
-void check_supported(const SyevdProblem& problem) {
-  if (work_length(problem) > INT_MAX) {
-    throw Error(BD_STATUS_NOT_SUPPORTED, "n = " + std::to_string(problem.n) +
-                                             " is too large for the host: LAPACK's lwork overflows 32 bits");
-  }
-}
+size_t scratch_bytes(const SyevdProblem& problem) { return scratch_bytes(problem, Team::size_for(problem)); }
 
-void compute(const SyevdProblem& problem) {
-  check_supported(problem);
-  with_any_scalar(problem.type, [&](auto zero) { diagonalise_batch<decltype(zero)>(problem); });
+void compute(const SyevdProblem& problem, const Workspace& reserve) {
+  with_any_scalar(problem.type, [&](auto zero) { diagonalise_batch<decltype(zero)>(problem, reserve); });
 }
 
 }  // namespace bd::host

@@ -7,12 +7,13 @@ namespace bd::host {
 
 void compute(const PotrfProblem& problem);
 void compute(const PotrsProblem& problem);
-void compute(const SyevdProblem& problem);
+void compute(const SyevdProblem& problem, const Workspace& reserve);
 void compute(const TransferStep& step);
 void compute(const ProductStep& step);
 void compute(const ScanStep& step);
 
-/// Refuses an order whose workspace LAPACK cannot index.
-void check_supported(const SyevdProblem& problem);
+/// The scratch of all the threads that would share the batch. Refuses an order whose scratch LAPACK cannot
+/// index.
+size_t scratch_bytes(const SyevdProblem& problem);
 
 }  // namespace bd::host

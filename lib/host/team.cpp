@@ -70,8 +70,9 @@ Gate& gate() {
   return instance;
 }
 
-/// Depends on the shape and the process's thread settings, not on the load, so that results repeat.
-int team_size(const Shape& shape) {
+}  // namespace
+
+int Team::size_for(const Shape& shape) {
   if (omp_in_parallel() != 0) return 1;
   const Blas blas = blas_in_process();
   // This build would start its threads under each of ours, and only a process-wide setting stops it.
@@ -83,9 +84,7 @@ int team_size(const Shape& shape) {
   return std::min(threads, shape.batch);
 }
 
-}  // namespace
-
-Team::Team(const Shape& shape) : batch_(shape.batch), size_(team_size(shape)) { gate().enter(size_); }
+Team::Team(const Shape& shape) : batch_(shape.batch), size_(size_for(shape)) { gate().enter(size_); }
 
 Team::~Team() { gate().leave(size_); }
 

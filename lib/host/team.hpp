@@ -15,6 +15,9 @@ class Team {
   Team(const Team&) = delete;
   Team& operator=(const Team&) = delete;
 
+  /// Depends on the shape and the process's thread settings, not on the load, so that results repeat.
+  static int size_for(const Shape& shape);
+
   [[nodiscard]] int size() const { return size_; }
 
   /// Calls `body(matrix, member)` for each matrix of the batch, with `member` below size().

@@ -89,24 +89,29 @@ class Ballast {
   rlimit limit_{};
 };
 
+void check_with_ballast(Job& job, Routine routine, void* work, size_t bytes) {
+  job.upload();
+  const Handle handle;
+  const bdStatus_t status = [&] {
+    const Ballast ballast;
+    return job.enqueue(handle, work, bytes);
+  }();
+  if (status != BD_STATUS_ALLOC_FAILED)
+    return job.finish(status, handle, {routine}, " with memory nearly full");
+  if (!expect(job.untouched(), job.describe({routine}), " wrote before it ran out of memory")) return;
+  job.finish(job.enqueue(handle, work, bytes), handle, {routine}, " once there is memory again");
+}
+
 void check_memory_full() {
-  for (const Routine routine : {Routine::potrf, Routine::syevd}) {
-    // The host's potrf takes no memory, though its BLAS may.
-    if (routine == Routine::potrf && !on_cuda()) continue;
+  for (const Routine routine : kAllRoutines) {
+    // On the host the others would reach the BLAS, and OpenBLAS ends the process if its own malloc fails.
+    if (!on_cuda() && !is_eigen(routine)) continue;
     const auto job = typical_job({routine}, {Scalar::real64, 600, on_cuda() ? 8 : 1}, {});
+    const size_t bytes = job->workspace_bytes(shared_handle());
+    if (on_cuda() && bytes == 0) continue;
     job->run({routine});
-    job->upload();
-    const Handle handle;
-    const bdStatus_t status = [&] {
-      const Ballast ballast;
-      return job->enqueue(handle);
-    }();
-    if (status != BD_STATUS_ALLOC_FAILED) {
-      job->finish(status, handle, {routine}, " with memory nearly full");
-      continue;
-    }
-    BD_EXPECT(job->untouched());
-    job->finish(job->enqueue(handle), handle, {routine}, " once there is memory again");
+    check_with_ballast(*job, routine, nullptr, 0);
+    if (bytes > 0) check_with_ballast(*job, routine, GuardedWorkspace(bytes, 0, 0xFF).data(), bytes);
   }
 }
 
