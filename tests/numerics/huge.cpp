@@ -86,6 +86,12 @@ void check_many(Routine routine) {
   for (const Placement& at : placements) check_placement<T>(routine, at, a, at.n == 9 && at.batch == 65'536);
 }
 
+/// For the routines and types that have no closed form.
+void check_many_copies(Routine routine, Scalar type, int batch) {
+  if (options().small) skip_test("too large for --small");
+  typical_job({routine}, {type, 3, batch}, {})->run({routine});
+}
+
 constexpr int64_t kBeyondInt = (int64_t{1} << 31U) + 16;
 constexpr int64_t kSpare = int64_t{1} << 22U;  // For the last matrix, or the last column.
 
@@ -100,12 +106,55 @@ void check_far_apart(Routine routine, const Block& a) {
   }
 }
 
-/// One test for both types, so that few such allocations exist at a time.
+/// For the routines and types that have no closed form: moves a job's operands far apart for the call.
+void check_spread(Routine routine, const Shape& shape, const Block& wide) {
+  constexpr int64_t kStride = kBeyondInt / 2;
+  const auto job = typical_job({routine}, shape, {});
+  Arguments call = job->arguments();
+  struct Move {
+    char* home;
+    char* away;
+    size_t bytes;
+  };
+  std::vector<Move> moves;
+  char* start = wide.data();
+  const auto spread = [&](void*& operand, int64_t& stride, Scalar type) {
+    const size_t bytes = stride * size_of(type);
+    for (int i = 0; i < shape.batch; ++i)
+      moves.push_back({static_cast<char*>(operand) + i * bytes, start + i * kStride * size_of(type), bytes});
+    operand = start;
+    stride = kStride;
+    start += kSpare;
+  };
+  spread(call.a, call.stride_a, shape.type);
+  if (signature_of(routine).second != nullptr) spread(call.b, call.stride_b, shape.type);
+  if (has_jobz(routine)) spread(call.w, call.stride_w, real_type(shape.type));
+
+  set_activity(call.describe());
+  bdHandle_t handle = shared_handle();
+  bdSetMathMode(handle, BD_MATH_DEFAULT);
+  job->upload();
+  for (const Move& move : moves) copy_bytes(move.away, move.home, move.bytes);
+  const bdStatus_t status = call.call(handle);
+  require_success(bdSynchronize(handle), handle, call.describe());
+  for (const Move& move : moves) copy_bytes(move.home, move.away, move.bytes);
+  job->finish(status, handle, {routine}, " spread far apart");
+}
+
+/// One test for all types and for the routines built on this one, so that few such allocations exist at a
+/// time.
 void check_offsets(Routine routine) {
   if (options().small) skip_test("too large for --small");
   const Block a(sizeof(double) * (kBeyondInt + kSpare));
   check_far_apart<float>(routine, a);
   check_far_apart<double>(routine, a);
+  for (const int n : {3, 32, 130}) {
+    check_spread(routine, {Scalar::complex64, n, 3}, a);
+    for (const Routine composed : kComposedRoutines) {
+      if (signature_of(composed).base != routine) continue;
+      for (const Scalar type : {Scalar::real64, Scalar::complex64}) check_spread(composed, {type, n, 3}, a);
+    }
+  }
   if (!on_cuda() && !environment_flag("BDSOLVE_TEST_ALL_SIZES")) return;
   for (const int n : {8, 32, 100, 300}) {
     check_placement<float>(routine, packed(n, kBeyondInt / (n * n) + 2), a, false);
@@ -119,6 +168,15 @@ const Registration registration([] {
         kSlow);
     add_test(
         name_of(routine) + "/huge/offsets", [=] { check_offsets(routine); }, kSlow);
+  }
+  for (const Routine routine : kAllRoutines) {
+    add_test(
+        name_of(routine) + "/huge/c/batches", [=] { check_many_copies(routine, Scalar::complex64, 524'281); },
+        kSlow);
+    if (!is_composed(routine)) continue;
+    add_test(
+        name_of(routine) + "/huge/s/batches",
+        [=] { check_many_copies(routine, Scalar::real32, on_cuda() ? 2'100'000 : 65'536); }, kSlow);
   }
 });
 
