@@ -1,8 +1,7 @@
 #!/usr/bin/env bash
 # usage: installed.sh CASE. Installs BUILD_DIR in a temporary folder, moves it, and uses it as a user would.
 set -euo pipefail
-here=$(cd "$(dirname "$0")" && pwd)
-root=$(cd "$here/../.." && pwd)
+root=$(cd "$(dirname "$0")/../.." && pwd)
 examples=$root/docs/examples
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -40,8 +39,8 @@ case_pkg_config() {
 }
 
 case_find_package() {
-  cp "$here/consumer.cmake" CMakeLists.txt
-  cp "$examples/first.c" .
+  blocks cmake getting-started.md >CMakeLists.txt
+  blocks c getting-started.md | tee first.c | diff - "$examples/first.c"
   "$CMAKE" -B build -G Ninja -DCMAKE_PREFIX_PATH="$work/prefix"
   "$CMAKE" --build build
   check_first build/first

@@ -1,5 +1,0 @@
-cmake_minimum_required(VERSION 3.22)
-project(first LANGUAGES C)
-find_package(bdsolve 0.1 REQUIRED)
-add_executable(first first.c)
-target_link_libraries(first PRIVATE bdsolve::bdsolve)
