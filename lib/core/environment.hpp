@@ -1,4 +1,4 @@
-// The environment variables that a handle reads when it is created.
+// Reading environment variables.
 #pragma once
 
 #include <cstdlib>

@@ -4,7 +4,6 @@
 // `index` and `count`, and sum(double) and min(int), which every lane calls and which give lane 0 the result.
 #pragma once
 
-#include <climits>
 #include <cmath>
 #include <variant>
 

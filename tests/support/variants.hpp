@@ -1,7 +1,6 @@
 // Handles, and the ways of setting one up that reach different kernels.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 

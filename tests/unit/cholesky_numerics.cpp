@@ -67,7 +67,10 @@ void check_register_factor(Sample<T>& input) {
   T x[N];
   std::copy_n(input.right_hand_sides.entries.begin(), N, x);
   held.solve_forward(x);
-  held.solve_backward(x);
+  for (int j = N - 1; j >= 0; --j) {
+    x[j] *= held.inverse[j];
+    for (int i = 0; i < j; ++i) x[i] -= held.l[j][i] * x[j];
+  }
   const Matrix<T> solution = tabulate<T>(N, 1, [&](int i, int) { return x[i]; });
   expect_equal(Accuracy<T>::of_solution(input, input.factor, solution, false), "", "the fault in solving ",
                input.name);
