@@ -25,6 +25,7 @@ work() {
       ;;
     pipeline) echo "$calls syevd 1x132 --plan pipeline + syevd 1x20 --plan pipeline --jobz n" ;;
     portable) echo "$calls syevd 1x290 --portable" ;;
+    vendor) echo "$calls syevd 3x19 --plan cusolver" ;;
     busy) echo "$calls potrf 67x140 --plan tiles1 + syevd 67x70 --plan pipeline" ;;
     crowds) # Too slow for racecheck.
       echo "$calls syevd 133x30 133x38 133x60 133x90 40x200 8x300 1x1400 + potrf 140x300 1x1400 --plan tiles1,tiles2"
@@ -40,7 +41,8 @@ work() {
 start() {
   local tool=$1 kind=$2 types name glob command options=(--kernel-name kns=2bd4cuda)
   [[ $tool != initcheck ]] || options=() # It must see every write.
-  [[ $tool != synccheck ]] || options+=(--num-cuda-barriers 4096) # Its own count, and 32, overflow in the tile kernel.
+  # synccheck needs far more room than there are barriers, above all for many clusters, or it ends the launch.
+  [[ $tool != synccheck ]] || options+=(--num-cuda-barriers "$([[ $kind == crowds ]] && echo 65536 || echo 4096)")
   for types in "${@:3}"; do
     name=$tool-$kind-${types//,/}
     for glob in "${globs[@]}"; do
@@ -64,6 +66,7 @@ done
 for tool in racecheck memcheck synccheck initcheck; do
   start "$tool" portable s
   start "$tool" busy s
+  start "$tool" vendor s
   start "$tool" composed s z
 done
 for tool in memcheck synccheck initcheck; do start "$tool" crowds s,z; done

@@ -30,8 +30,6 @@ bool fits_shared_memory(const Shape& shape, const DeviceFacts& device) {
          block_triangle_elements(shape.n) <= device.shared_bytes_per_block / size_of(shape.type);
 }
 
-bool fits_anything(const Shape& /*shape*/, const DeviceFacts& /*device*/) { return true; }
-
 }  // namespace
 
 const PlanTable& potrf_plans() {

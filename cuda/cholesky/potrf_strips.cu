@@ -10,7 +10,8 @@
 namespace bd::cuda {
 namespace {
 
-/// Leaves a thread about 44 registers' worth of elements beside its strip.
+/// Leaves a thread about 44 registers' worth of elements beside its strip. Double precision spills with fewer
+/// than four strips' worth.
 template <class R, int kStrips>
 constexpr int kResidentBlocks = std::max<int>(1, 65536 / (kStrips * kWarpSize) /
                                                      ((8 * std::max(kStrips, sizeof(R) == 4 ? 3 : 4) + 32) *

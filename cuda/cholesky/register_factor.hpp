@@ -42,16 +42,6 @@ struct RegisterFactor {
       for (int i = j + 1; i < N; ++i) x[i] -= l[i][j] * x[j];
     }
   }
-
-  /// x := inverse(L') x.
-  BD_HOST_DEVICE void solve_backward(T (&x)[N]) const {
-    BD_UNROLL
-    for (int j = N - 1; j >= 0; --j) {
-      x[j] *= inverse[j];
-      BD_UNROLL
-      for (int i = 0; i < j; ++i) x[i] -= conjugate(l[j][i]) * x[j];
-    }
-  }
 };
 
 }  // namespace bd::cuda

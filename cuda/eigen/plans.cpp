@@ -6,8 +6,6 @@
 namespace bd::cuda {
 namespace {
 
-bool always(const Shape& /*shape*/, const DeviceFacts& /*device*/) { return true; }
-
 constexpr int kPipelineMaxOrder = 4096;
 
 }  // namespace
@@ -21,7 +19,7 @@ const PlanTable& syevd_plans() {
           {"thread", kSyevdThread, 0, small::fits_thread},
           {"columns", kSyevdColumns, 0, small::fits_columns},
           {"pipeline", kSyevdPipeline, 0, can_reduce},
-          {"cusolver", kSyevdCusolver, 0, always},
+          {"cusolver", kSyevdCusolver, 0, fits_anything},
       },
       {
 #include "eigen/tuning.inc"

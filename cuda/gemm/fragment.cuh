@@ -10,8 +10,6 @@
 // ordinary rounded additions accumulate it.
 #pragma once
 
-#include <cstdint>
-
 #include "device/warp.cuh"
 #include "gemm/blocks.hpp"
 
@@ -77,27 +75,18 @@ __device__ __forceinline__ void mma_tf32(float (&c)[4], const float (&top)[2], c
         "r"(__float_as_uint(bottom[1])), "r"(__float_as_uint(b[0])), "r"(__float_as_uint(b[1])));
 }
 
-/// [c_top; c_bottom] += [a_top; a_bottom] b'. With `kOnePass`, single precision keeps only hi hi.
-template <bool kOnePass = false>
+/// [c_top; c_bottom] += [a_top; a_bottom] b'.
 __device__ __forceinline__ void multiply_add(Block<float>& c_top, Block<float>& c_bottom,
                                              const Factor<float>& a_top, const Factor<float>& a_bottom,
                                              const Factor<float>& b) {
-  if constexpr (kOnePass) {
-    float sum[4] = {c_top.at[0], c_top.at[1], c_bottom.at[0], c_bottom.at[1]};
-    mma_tf32(sum, a_top.hi, a_bottom.hi, b.hi);
-    c_top = {{sum[0], sum[1]}};
-    c_bottom = {{sum[2], sum[3]}};
-  } else {
-    float sum[4] = {};
-    mma_tf32(sum, a_top.lo, a_bottom.lo, b.hi);
-    mma_tf32(sum, a_top.hi, a_bottom.hi, b.lo);
-    mma_tf32(sum, a_top.hi, a_bottom.hi, b.hi);
-    c_top = {{c_top.at[0] + sum[0], c_top.at[1] + sum[1]}};
-    c_bottom = {{c_bottom.at[0] + sum[2], c_bottom.at[1] + sum[3]}};
-  }
+  float sum[4] = {};
+  mma_tf32(sum, a_top.lo, a_bottom.lo, b.hi);
+  mma_tf32(sum, a_top.hi, a_bottom.hi, b.lo);
+  mma_tf32(sum, a_top.hi, a_bottom.hi, b.hi);
+  c_top = {{c_top.at[0] + sum[0], c_top.at[1] + sum[1]}};
+  c_bottom = {{c_bottom.at[0] + sum[2], c_bottom.at[1] + sum[3]}};
 }
 
-template <bool kOnePass = false>
 __device__ __forceinline__ void multiply_add(Block<double>& c_top, Block<double>& c_bottom,
                                              const Factor<double>& a_top, const Factor<double>& a_bottom,
                                              const Factor<double>& b) {

@@ -20,7 +20,6 @@ class FragmentProduct {
  public:
   using Element = T;
   static constexpr bool kCompiled = true;
-  static constexpr bool kOnePass = false;
   static constexpr int kOperandBytes = kTileElements * sizeof(T);
   static constexpr int kStageBytes = kStages * 2 * kStepBytes;
   static constexpr int kSharedBytes = kStageBytes;

@@ -19,6 +19,8 @@ struct Plan {
   bool (*fits)(const Shape&, const DeviceFacts&);
 };
 
+inline bool fits_anything(const Shape& /*shape*/, const DeviceFacts& /*device*/) { return true; }
+
 constexpr int kAny = INT_MAX;
 
 /// The first row that covers a shape, and whose plan fits it, is taken. Each type's last row takes anything.

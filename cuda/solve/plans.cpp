@@ -7,8 +7,6 @@ namespace {
 
 bool fits_lanes(const Shape& shape, const DeviceFacts& /*device*/) { return shape.n <= kSolveLanesMaxOrder; }
 
-bool fits_anything(const Shape& /*shape*/, const DeviceFacts& /*device*/) { return true; }
-
 std::vector<TuningRow> tuning_rows() {
   std::vector<TuningRow> rows;
   for (const Scalar type : {Scalar::real32, Scalar::real64, Scalar::complex64, Scalar::complex128}) {
