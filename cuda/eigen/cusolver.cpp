@@ -38,6 +38,22 @@ void call(const char* name, Arguments... arguments) {
 
 #define BD_CUSOLVER(name, ...) call<decltype(name)>(#name, __VA_ARGS__)
 
+/// A job's types and modes, in cuSOLVER's words.
+struct Modes {
+  cudaDataType real, type;
+  cusolverEigMode_t jobz;
+  cublasFillMode_t uplo;
+
+  template <class T>
+  explicit Modes(const EigenJob<T>& job)
+      : real(sizeof(Real<T>) == 4 ? CUDA_R_32F : CUDA_R_64F),
+        type(!kIsComplex<T>       ? real
+             : real == CUDA_R_32F ? CUDA_C_32F
+                                  : CUDA_C_64F),
+        jobz(job.vectors ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR),
+        uplo(job.upper ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER) {}
+};
+
 }  // namespace
 
 class Cusolver::Session {
@@ -54,39 +70,70 @@ class Cusolver::Session {
     }
   }
 
-  /// Diagonalises the job's packed copies in place.
   template <class T>
-  void solve(const CusolverLayout<T>& scratch, const EigenJob<T>& job, cudaStream_t stream) {
-    const int n = job.n, count = job.batch;
-    BD_CUSOLVER(cusolverDnSetStream, handle_, stream);
-    const cudaDataType real = sizeof(Real<T>) == 4 ? CUDA_R_32F : CUDA_R_64F;
-    const cudaDataType type = !kIsComplex<T> ? real : real == CUDA_R_32F ? CUDA_C_32F : CUDA_C_64F;
-    const cusolverEigMode_t jobz = job.vectors ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
-    const cublasFillMode_t uplo = job.upper ? CUBLAS_FILL_MODE_UPPER : CUBLAS_FILL_MODE_LOWER;
-    size_t device_bytes = 0;
-    size_t host_bytes = 0;
-#if CUSOLVER_VERSION >= 11701
-    if (count > 1) {
-      BD_CUSOLVER(cusolverDnXsyevBatched_bufferSize, handle_, nullptr, jobz, uplo, n, type, scratch.matrices,
-                  n, real, scratch.values, type, &device_bytes, &host_bytes, count);
-      const WorkspaceLease lease({}, device_bytes, pool_, stream);
-      BD_CUSOLVER(cusolverDnXsyevBatched, handle_, nullptr, jobz, uplo, n, type, scratch.matrices, n, real,
-                  scratch.values, type, lease.memory(), device_bytes, host_memory(host_bytes, stream),
-                  host_bytes, scratch.info, count);
-      return;
-    }
-#endif
-    BD_CUSOLVER(cusolverDnXsyevd_bufferSize, handle_, nullptr, jobz, uplo, n, type, scratch.matrices, n, real,
-                scratch.values, type, &device_bytes, &host_bytes);
-    const WorkspaceLease lease({}, device_bytes, pool_, stream);
-    for (int64_t i = 0; i < count; ++i) {
-      BD_CUSOLVER(cusolverDnXsyevd, handle_, nullptr, jobz, uplo, n, type, scratch.matrices + i * n * n, n,
-                  real, scratch.values + i * n, type, lease.memory(), device_bytes,
-                  host_memory(host_bytes, stream), host_bytes, scratch.info + i);
+  void solve(const EigenJob<T>& job, const Queue& queue) {
+    Arena arena(queue.workspace);
+    const CusolverLayout<T> scratch(arena, job.n, job.batch);
+    BD_CUSOLVER(cusolverDnSetStream, handle_, queue.stream);
+    // All memory is found before the first write, so that running out leaves the input intact.
+    const Needs whole = needs(scratch, job.chunk(0, scratch.chunk));
+    const Needs last =
+        needs(scratch, job.chunk((job.batch - 1) / scratch.chunk * scratch.chunk, scratch.chunk));
+    const Needs most{std::max(whole.device, last.device), std::max(whole.host, last.host)};
+    const WorkspaceLease lease({}, most.device, pool_, queue.stream);
+    const Workspace on_device{lease.memory(), most.device},
+        on_host{host_memory(most.host, queue.stream), most.host};
+    for (int64_t first = 0; first < job.batch; first += scratch.chunk) {
+      const EigenJob<T> part = job.chunk(static_cast<int>(first), scratch.chunk);
+      prepare(part, scratch.exponents, scratch.matrices, queue);
+      diagonalise(scratch, part, on_device, on_host);
+      publish(part, Solution<T>{scratch.values, scratch.matrices, scratch.exponents, scratch.info}, queue);
     }
   }
 
  private:
+  struct Needs {
+    size_t device = 0, host = 0;
+  };
+
+  template <class T>
+  Needs needs(const CusolverLayout<T>& scratch, const EigenJob<T>& job) {
+    const Modes modes(job);
+    Needs bytes;
+#if CUSOLVER_VERSION >= 11701
+    if (job.batch > 1) {
+      BD_CUSOLVER(cusolverDnXsyevBatched_bufferSize, handle_, nullptr, modes.jobz, modes.uplo, job.n,
+                  modes.type, scratch.matrices, job.n, modes.real, scratch.values, modes.type, &bytes.device,
+                  &bytes.host, job.batch);
+      return bytes;
+    }
+#endif
+    BD_CUSOLVER(cusolverDnXsyevd_bufferSize, handle_, nullptr, modes.jobz, modes.uplo, job.n, modes.type,
+                scratch.matrices, job.n, modes.real, scratch.values, modes.type, &bytes.device, &bytes.host);
+    return bytes;
+  }
+
+  /// Works on the job's packed copies, in place.
+  template <class T>
+  void diagonalise(const CusolverLayout<T>& scratch, const EigenJob<T>& job, const Workspace& on_device,
+                   const Workspace& on_host) {
+    const Modes modes(job);
+    const int n = job.n;
+#if CUSOLVER_VERSION >= 11701
+    if (job.batch > 1) {
+      BD_CUSOLVER(cusolverDnXsyevBatched, handle_, nullptr, modes.jobz, modes.uplo, n, modes.type,
+                  scratch.matrices, n, modes.real, scratch.values, modes.type, on_device.memory,
+                  on_device.bytes, on_host.memory, on_host.bytes, scratch.info, job.batch);
+      return;
+    }
+#endif
+    for (int64_t i = 0; i < job.batch; ++i) {
+      BD_CUSOLVER(cusolverDnXsyevd, handle_, nullptr, modes.jobz, modes.uplo, n, modes.type,
+                  scratch.matrices + i * n * n, n, modes.real, scratch.values + i * n, modes.type,
+                  on_device.memory, on_device.bytes, on_host.memory, on_host.bytes, scratch.info + i);
+    }
+  }
+
   void* host_memory(size_t bytes, cudaStream_t stream) {
     if (bytes > host_memory_.size()) {
       check(cudaStreamSynchronize(stream), "cudaStreamSynchronize");  // Earlier work may use the old memory.
@@ -111,14 +158,7 @@ void Cusolver::solve(const EigenJob<T>& job, const Queue& queue) {
     check(cudaGetDevice(&device), "cudaGetDevice");
     session_ = std::make_unique<Session>(device);
   }
-  Arena arena(queue.workspace);
-  const CusolverLayout<T> scratch(arena, job.n, job.batch);
-  for (int64_t first = 0; first < job.batch; first += scratch.chunk) {
-    const EigenJob<T> part = job.chunk(static_cast<int>(first), scratch.chunk);
-    prepare(part, scratch.exponents, scratch.matrices, queue);
-    session_->solve(scratch, part, queue.stream);
-    publish(part, Solution<T>{scratch.values, scratch.matrices, scratch.exponents, scratch.info}, queue);
-  }
+  session_->solve(job, queue);
 }
 
 template void Cusolver::solve(const EigenJob<float>&, const Queue&);
