@@ -84,7 +84,7 @@ class HalfRowProduct {
 
   static __device__ __forceinline__ void finish_packing() { fence_async_proxy(); }
 
-  template <class Fetch, class Make>
+  template <Sums, class Fetch, class Make>
   __device__ __forceinline__ void add(Tile<float>& tile, const Sheet<float>& sheet, Fetch fetch, Make make) {
     const int columns = sheet.depth() / kBlockEdge;
     Stack<float> ahead[kStepColumns];

@@ -4,7 +4,7 @@
 // A *row product* (this one, half_row_product.cuh) is built by a block of kWarps warps, after a barrier, on
 // kSharedBytes of shared memory, a stream, and the number of rows that the block has. It offers
 //   pack(to, sheet, row, column, block)  writes one 8 x 8 block of a sheet,
-//   add(tile, sheet, fetch, make)        tile += A B', where B is the stream's next sheet, and the warp's
+//   add<sums>(tile, sheet, fetch, make)  tile += A B', where B is the stream's next sheet, and the warp's
 //   Stack
 //                                        in block column k of A is make(fetch(k), k); fetch only loads,
 //   add(tile, sheet, hold(left))         the same for a Tile that serves many products, which takes
@@ -30,6 +30,10 @@ template <class Product>
 struct ProductTag {
   using Type = Product;
 };
+
+/// Whether a long sum's terms may all be alike, as in a matrix of low rank. Their rounding errors then add
+/// up, unless short runs of them are summed first.
+enum class Sums { plain, coherent };
 
 /// A multiprocessor has the registers for one tile's warps.
 template <class Product>
@@ -71,10 +75,10 @@ class FragmentRowProduct {
   /// A block that reads what it has packed itself calls this, then a barrier.
   static __device__ __forceinline__ void finish_packing() {}
 
-  template <class Fetch, class Make>
+  template <Sums kSums, class Fetch, class Make>
   __device__ __forceinline__ void add(Tile<T>& tile, const Sheet<T>& sheet, Fetch fetch, Make make) {
     decltype(fetch(0)) ahead[2] = {fetch(0), fetch(1)};
-    run(tile, sheet, [&](int pair, int side, const T* /*right*/) {
+    run<kSums>(tile, sheet, [&](int pair, int side, const T* /*right*/) {
       const Stack<T> stack = make(ahead[side], pair + side);
       if ((pair + 2) * kBlockEdge < sheet.terms) ahead[side] = fetch(pair + 2 + side);
       return stack;
@@ -89,12 +93,13 @@ class FragmentRowProduct {
   }
 
   __device__ __forceinline__ void add(Tile<T>& tile, const Sheet<T>& sheet, const OwnStacks<T>& held) {
-    run(tile, sheet,
-        [&](int pair, int side, const T* /*right*/) { return held[(pair + side) % kTileBlocks]; });
+    run<Sums::plain>(tile, sheet, [&](int pair, int side, const T* /*right*/) {
+      return held[(pair + side) % kTileBlocks];
+    });
   }
 
   __device__ __forceinline__ void add_square(Tile<T>& tile, const Sheet<T>& sheet) {
-    run(tile, sheet, [](int /*pair*/, int /*side*/, const T* right) {
+    run<Sums::coherent>(tile, sheet, [](int /*pair*/, int /*side*/, const T* right) {
       const T* const mine = right + tile_block_row(0) * kBlockElements;
       return Stack<T>{load_block(mine), load_block(mine + kBlockElements)};
     });
@@ -102,7 +107,7 @@ class FragmentRowProduct {
 
  private:
   /// Takes the block columns in pairs. `left(pair, side, right)` gives the Stack for one of them.
-  template <class Left>
+  template <Sums kSums, class Left>
   __device__ __forceinline__ void run(Tile<T>& tile, const Sheet<T>& sheet, Left left) {
     const int column_elements = sheet.pitch() * kBlockEdge, end = step_ + sheet.elements() / kStepElements;
     const int depth = has_rows_ ? ceil_div(sheet.terms, kBlockEdge) : 0;
@@ -113,17 +118,41 @@ class FragmentRowProduct {
       fetch_step(step_ + 1);
 #pragma unroll 1
       for (int at = 0; at < kStepElements && pair < depth; at += 2 * column_elements, pair += 2) {
-        const auto add_pair = [&](int columns) {
+        const T* const right[2] = {stage(step_) + at, stage(step_) + at + column_elements};
+        const auto add_up_to = [&](int columns) {
+          if constexpr (kSums == Sums::coherent) {
+            add_pair(tile, {left(pair, 0, right[0]), left(pair, 1, right[1])}, right, columns);
+          } else {
 #pragma unroll
-          for (int side = 0; side < 2; ++side) {
-            const T* const right = stage(step_) + at + side * column_elements;
-            const Stack<T> stack = left(pair, side, right);
-            add_outer_product(tile, Factor<T>(stack.top), Factor<T>(stack.bottom), right, columns);
+            for (int side = 0; side < 2; ++side) {
+              const Stack<T> stack = left(pair, side, right[side]);
+              add_outer_product(tile, Factor<T>(stack.top), Factor<T>(stack.bottom), right[side], columns);
+            }
           }
         };
         // The usual case has no branches, so its loads run ahead of its products.
-        sheet.rows > kTileEdge * 3 / 4 ? add_pair(kTileEdge) : add_pair(min(sheet.rows, kTileEdge * 3 / 4));
+        sheet.rows > kTileEdge * 3 / 4 ? add_up_to(kTileEdge) : add_up_to(min(sheet.rows, kTileEdge * 3 / 4));
       }
+    }
+  }
+
+  /// Goes by quarters of the tile, until `columns` are done. The 16 terms are summed from zero.
+  static __device__ __forceinline__ void add_pair(Tile<T>& tile, const Stack<T> (&stacks)[2],
+                                                  const T* const (&right)[2], int columns) {
+    const Factor<T> top[2] = {Factor<T>(stacks[0].top), Factor<T>(stacks[1].top)};
+    const Factor<T> bottom[2] = {Factor<T>(stacks[0].bottom), Factor<T>(stacks[1].bottom)};
+#pragma unroll
+    for (int j = 0; j < kTileBlocks; ++j) {
+      if (j > 0 && j % 4 == 0 && j * kBlockEdge >= columns) break;
+      Stack<T> sum{};
+#pragma unroll
+      for (int side = 0; side < 2; ++side) {
+        multiply_add(sum.top, sum.bottom, top[side], bottom[side],
+                     Factor<T>(load_block(right[side] + j * kBlockElements)));
+      }
+#pragma unroll
+      for (int i = 0; i < 2; ++i)
+        tile.blocks[0][j].at[i] += sum.top.at[i], tile.blocks[1][j].at[i] += sum.bottom.at[i];
     }
   }
 

@@ -30,6 +30,17 @@ void check_large_covariance(int n) {
               n);
 }
 
+/// Every sum over it has equal terms. The orders put its first two reflectors in one panel, and in two.
+template <class T>
+void check_equal_entries() {
+  for (const int n : {130, 200, 258, 385, 514, 640, 1026, 1500}) {
+    if (n > (options().small ? 130 : on_cuda() ? 1500 : 258)) break;
+    const auto ones = sample<T>("all ones", tabulate<double>(n, n, [](int, int) { return 1.0; }));
+    ones->coherent = true;
+    check_batch({Routine::syevd}, Samples<T>{ones}, 1, n);
+  }
+}
+
 const Registration registration([] {
   add_catalogue(Routine::potrf, "lapack", lapack_definite_types, 520);
   add_catalogue(Routine::potrs, "lapack", lapack_definite_types, 520);
@@ -37,6 +48,8 @@ const Registration registration([] {
   add_catalogue(Routine::potrf, "hard", hard_definite_matrices, 1100);
   add_catalogue(Routine::syevd, "hard", hard_spectra, 1100);
   add_catalogue(Routine::syevd, "spectra", benchmark_spectra, 1100);
+  add_tests_of_all_types(
+      "syevd/hard", "equal_entries", [](auto zero) { check_equal_entries<decltype(zero)>(); }, kSlow);
   for (const int n : {2049, 4096}) {
     add_test(
         text("potrf/hard/s/large/", n), [=] { check_large_covariance(n); }, kSlow);

@@ -80,14 +80,26 @@ std::string disorder(const Matrix<T>& w) {
   return "";
 }
 
+/// The triangles on which LAPACK sets the standard; the worse result counts.
+template <class T>
+std::vector<const char*> lapack_triangles(const Sample<T>& sample) {
+  if (sample.coherent) return {"L", "U"};
+  return {"L"};
+}
+
 template <class T>
 double lapack_eigen_ratio(Sample<T>& sample, const char* which) {
-  if (sample.coherent) return HUGE_VAL;
   if (sample.lapack_ratios.count(which) == 0) {
-    Matrix<T> q = sample.a;
-    const Matrix<Real<T>> w = Lapack<T>::diagonalise(q, true);
-    sample.lapack_ratios["residual"] = Ratios<T>::eigenpairs(sample.a, q, w);
-    sample.lapack_ratios["orthogonality"] = Ratios<T>::orthogonality(q);
+    double residual = 0;
+    double orthogonality = 0;
+    for (const char* uplo : lapack_triangles(sample)) {
+      Matrix<T> q = sample.a;
+      const Matrix<Real<T>> w = Lapack<T>::diagonalise(q, true, uplo);
+      residual = std::max(residual, Ratios<T>::eigenpairs(sample.a, q, w));
+      orthogonality = std::max(orthogonality, Ratios<T>::orthogonality(q));
+    }
+    sample.lapack_ratios["residual"] = residual;
+    sample.lapack_ratios["orthogonality"] = orthogonality;
   }
   return sample.lapack_ratios.at(which);
 }
@@ -174,11 +186,11 @@ std::string Accuracy<T>::of_eigenvalues(Sample<T>& sample, const Matrix<Real<T>>
     sample.eigenvalues = reference_eigenvalues(sample.a);
   }
   return judge<T>("eigenvalue", ratio(w), limits, fast, [&] {
-    if (sample.coherent) return HUGE_VAL;
     double& known = sample.lapack_ratios["eigenvalue"];
-    if (known < 0) {
+    if (known >= 0) return known;
+    for (const char* uplo : lapack_triangles(sample)) {
       Matrix<T> scratch = sample.a;
-      known = ratio(Lapack<T>::diagonalise(scratch, false));
+      known = std::max(known, ratio(Lapack<T>::diagonalise(scratch, false, uplo)));
     }
     return known;
   });

@@ -83,7 +83,7 @@ Matrix<T> Lapack<T>::solve(const Matrix<T>& factor, Matrix<T> b) {
 }
 
 template <class T>
-Matrix<Real<T>> Lapack<T>::diagonalise(Matrix<T>& a, bool vectors) {
+Matrix<Real<T>> Lapack<T>::diagonalise(Matrix<T>& a, bool vectors, const char* uplo) {
   const int n = a.rows;
   const int work_count = 1 + 128 * n + (vectors ? 2 * n * n : 0);
   const int index_count = 3 + 5 * n;
@@ -92,7 +92,7 @@ Matrix<Real<T>> Lapack<T>::diagonalise(Matrix<T>& a, bool vectors) {
   Matrix<Real<T>> w(n, 1);
   int info = 0;
   const auto call = [&](auto... real_work) {
-    host::Lapack<T>::syevd(vectors ? "V" : "N", "L", &n, a.entries.data(), &n, w.entries.data(), work.data(),
+    host::Lapack<T>::syevd(vectors ? "V" : "N", uplo, &n, a.entries.data(), &n, w.entries.data(), work.data(),
                            &work_count, real_work..., indices.data(), &index_count, &info, 1, 1);
   };
   if constexpr (kIsComplex<T>) {

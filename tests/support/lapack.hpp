@@ -26,7 +26,7 @@ struct Lapack {
   static int failing_pivot(Matrix<T> a);
   static Matrix<T> solve(const Matrix<T>& factor, Matrix<T> b);
   /// Returns the eigenvalues as a column. With `vectors`, they overwrite `a`.
-  static Matrix<Real<T>> diagonalise(Matrix<T>& a, bool vectors);
+  static Matrix<Real<T>> diagonalise(Matrix<T>& a, bool vectors, const char* uplo = "L");
 };
 
 }  // namespace bd::test

@@ -20,8 +20,7 @@ struct Sample {
   bool graded = false;     ///< Its factor must also be accurate relative to sqrt(a_ii a_jj).
   bool overflows = false;  ///< Some eigenvalue is too large for T.
   /// Its entries are equal, so rounding errors add up or cancel all together. LAPACK's ratio then differs
-  /// over fourfold between its own two triangles and is no yardstick; the limits of LAPACK's suite still
-  /// hold.
+  /// over fourfold between its own two triangles, so the worse of them is the yardstick.
   bool coherent = false;
   std::shared_ptr<Sample> partner;  ///< B of a generalized problem.
 

@@ -74,7 +74,7 @@ __global__ void __launch_bounds__(Product::kWarps* kWarpSize, kResidentBlocks<Pr
       start_fetching(p + 1);
       const PanelSheets<R> panel = panels[p];
       Tile<R> tile{};
-      product.add(
+      product.template add<Sums::coherent>(
           tile, panel.v(), [&](unsigned k) { return own(k / kTileBlocks)[k % kTileBlocks]; },
           [](const Stack<R>& stack, int /*k*/) { return stack; });
       const auto weights = product.hold(tile);

@@ -64,7 +64,7 @@ __global__ void __launch_bounds__(Product::kWarps* kWarpSize, kResidentBlocks<Pr
     for (int row = first; row < end; ++row) {
       const int own = node.half_start(row) * kTileEdge + fragment_column();
       Tile<R> tile{};
-      product.add(
+      product.template add<Sums::plain>(
           tile, vector_sheet<R>(tree, level, row),
           [&](int block) { return load_pack<2>(poles + own + block * kBlockEdge); },
           [&](const Pack<Pole<R>, 2>& pair, int block) {
