@@ -44,7 +44,10 @@ class Tune(ScriptTest):
         )
 
     def test_no_row_names_a_plan_beyond_its_orders(self):
-        times = {8: {1: {"columns": 1, "thread": 2}, 9000: {"columns": 2, "thread": 1}}, 32: {1: {"columns": 1}}}
+        times = {
+            8: {1: {"columns": 1, "thread": 2}, 9000: {"columns": 2, "thread": 1}},
+            32: {1: {"columns": 1}},
+        }
         self.assertEqual(
             tune.table_rows("s", times, 132),
             ['{S, 8, 1, "columns"},\n', '{S, 8, kAny, "thread"},\n', '{S, 32, kAny, "columns"},\n'],
