@@ -27,6 +27,7 @@ work() {
     portable) echo "$calls syevd 1x290 --portable" ;;
     vendor) echo "$calls syevd 3x19 --plan cusolver" ;;
     busy) echo "$calls potrf 67x140 --plan tiles1 + syevd 67x70 --plan pipeline" ;;
+    clusters) echo "$calls syevd 40x200 8x300" ;;
     crowds) # Too slow for racecheck.
       echo "$calls syevd 133x30 133x38 133x60 133x90 40x200 8x300 1x1400 + potrf 140x300 1x1400 --plan tiles1,tiles2"
       ;;
@@ -41,8 +42,13 @@ work() {
 start() {
   local tool=$1 kind=$2 types name glob command options=(--kernel-name kns=2bd4cuda)
   [[ $tool != initcheck ]] || options=() # It must see every write.
-  # synccheck needs far more room than there are barriers, above all for many clusters, or it ends the launch.
-  [[ $tool != synccheck ]] || options+=(--num-cuda-barriers "$([[ $kind == crowds ]] && echo 65536 || echo 4096)")
+  # synccheck's table must be far larger than the number of barriers, or it ends the launch. The size that many
+  # clusters need takes too much memory for the other kernels.
+  case $tool-$kind in
+    synccheck-clusters) options=(--kernel-name kns=ClusterLink --num-cuda-barriers 65536) ;;
+    synccheck-crowds) options+=(--kernel-name-exclude kns=ClusterLink --num-cuda-barriers 4096) ;;
+    synccheck-*) options+=(--num-cuda-barriers 4096) ;;
+  esac
   for types in "${@:3}"; do
     name=$tool-$kind-${types//,/}
     for glob in "${globs[@]}"; do
@@ -70,6 +76,7 @@ for tool in racecheck memcheck synccheck initcheck; do
   start "$tool" composed s z
 done
 for tool in memcheck synccheck initcheck; do start "$tool" crowds s,z; done
+start synccheck clusters s,z
 wait
 
 ((${#parts[@]})) || { echo "sanitizers.sh: no part matches ${globs[*]}" >&2 && exit 2; }
