@@ -96,6 +96,7 @@ class TileWorker {
   using R = Real<T>;
   static constexpr int kPanelBytes = kTilePanelElements * sizeof(R);
   static constexpr bool kPanelsApart = Product::kStageBytes > kPortableSharedBytes;
+  static constexpr bool kMayOverlap = packs_real_form(kScalarOf<T>);
   static constexpr int kControlOffset = Product::kSharedBytes + (kPanelsApart ? kPanelBytes : 0);
   static_assert(kPanelBytes <= Product::kStageBytes);
 
@@ -212,7 +213,7 @@ class TileWorker {
   /// as zeros.
   __device__ __forceinline__ void solve(Strip& strip, const StripWindow<T>& window, const TileTask& task,
                                         const PublishedPanels<R>& panels, bool has_rows) {
-    if (kIsComplex<T> && task.row + 1 == job_.workspace.tiles && task.column == job_.workspace.overlap)
+    if (kMayOverlap && task.row + 1 == job_.workspace.tiles && task.column == job_.workspace.overlap)
       wait_for_columns_before(task);
     char* const packed = operand(task, task.row, task.column);
     const R* panel = feed_.shared();
@@ -297,7 +298,7 @@ void potrf_tiles(const PotrfProblem& problem, int panel_tiles, const Queue& queu
                                : launch_tiles<T, SplitHalfProduct<false>>(problem, panel_tiles, queue);
       }
     }
-    launch_tiles<T, FragmentProduct<Real<T>>>(problem, panel_tiles, queue);
+    launch_tiles<T, FragmentProduct<T>>(problem, panel_tiles, queue);
   });
 }
 

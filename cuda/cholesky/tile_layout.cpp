@@ -29,13 +29,15 @@ TileWorkspace lay_out_chunk(Arena& arena, const Shape& shape, int chunk) {
   TileWorkspace workspace{};
   workspace.tiles = tiles;
   workspace.chunk = chunk;
-  workspace.overlap = is_complex(shape.type) && tiles >= kOverlapTiles ? earliest_overlap(tiles) : tiles - 1;
+  workspace.overlap =
+      packs_real_form(shape.type) && tiles >= kOverlapTiles ? earliest_overlap(tiles) : tiles - 1;
   workspace.ticket = arena.take<int>(1);
   workspace.progress = arena.take<int>(checked_product(tiles, chunk));
   workspace.flags = arena.take<int>(checked_product(tiles, chunk));
   workspace.scales = take(tiles, kTileEdge);
   workspace.panels = take(tiles - 1, kTilePanelElements);
-  workspace.operands = take(workspace.operand_count(), kTileElements);
+  const bool halved = is_complex(shape.type) && !packs_real_form(shape.type);
+  workspace.operands = take(workspace.operand_count(), halved ? kTileElements / 2 : kTileElements);
   return workspace;
 }
 

@@ -8,6 +8,10 @@
 
 namespace bd::cuda {
 
+/// Whether the operands may hold a whole real form, as Hopper's single-precision product needs. Otherwise
+/// they hold each complex number once.
+BD_HOST_DEVICE constexpr bool packs_real_form(Scalar type) { return type == Scalar::complex64; }
+
 /// Each array holds one matrix after another.
 struct TileWorkspace {
   int tiles;       ///< Tile rows of a matrix.
@@ -19,7 +23,7 @@ struct TileWorkspace {
   void* panels;    ///< Per tile row but the last, which nothing reads.
   void* operands;  ///< The tiles below the diagonal, row by row, packed for the product.
 
-  /// A real form's tiles and panels would pass the workspace bound by a tile for each row. So the last row
+  /// A packed real form and its panels would pass the workspace bound by a tile for each row. So the last row
   /// comes first, and from column `overlap` on it takes the place of the rows above `overlap`, which nothing
   /// reads once the columns before it are complete.
   int overlap;

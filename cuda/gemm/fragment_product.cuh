@@ -1,57 +1,57 @@
 // The tile product from warp-level fragments: double precision on every GPU, and single precision on those
 // without Hopper's instructions. See tile.cuh for what a product offers.
 //
-// A packed tile is its 8 x 8 blocks, block column after block column. A step takes 16 KiB of each operand
+// tile_update.cuh has the packing and the arithmetic, real and complex. A step takes 16 KiB of each operand
 // through a ring of three stages, which fits the 99 KiB that every supported GPU has. One barrier per step
 // both publishes the stage that has landed and frees the one that was read last.
 #pragma once
 
 #include "device/async_copy.cuh"
-#include "gemm/tile.cuh"
+#include "gemm/tile_update.cuh"
 
 namespace bd::cuda {
 
 template <class T>
 class FragmentProduct {
+  using R = Real<T>;
+  using Update = TileUpdate<T>;
   static constexpr int kStepBytes = 16 * 1024;
-  static constexpr int kColumnElements = kTileBlocks * kBlockElements;
+  static constexpr int kColumnBytes = Update::kColumnElements * sizeof(R);
   static constexpr int kStages = 3;
 
  public:
-  using Element = T;
   static constexpr bool kCompiled = true;
-  static constexpr int kOperandBytes = kTileElements * sizeof(T);
+  static constexpr int kOperandBytes = kTileBlocks * kColumnBytes;
   static constexpr int kStageBytes = kStages * 2 * kStepBytes;
   static constexpr int kSharedBytes = kStageBytes;
 
   __device__ explicit FragmentProduct(char* shared) : shared_(shared) {}
 
-  static __device__ __forceinline__ void pack_quarter(const Quarter<T>& blocks, int quarter, char* to) {
-    T* const first =
-        reinterpret_cast<T*>(to) + 4 * quarter * kColumnElements + tile_block_row(0) * kBlockElements;
-#pragma unroll
-    for (int i = 0; i < 8; ++i)
-      store_block(first + i % 4 * kColumnElements + i / 4 * kBlockElements, blocks[i / 4][i % 4]);
+  static __device__ __forceinline__ void pack_quarter(const Quarter<R>& blocks, int quarter, char* to) {
+    Update::pack_quarter(blocks, reinterpret_cast<R*>(to) + 4 * quarter * Update::kColumnElements);
   }
 
   template <class Published, class Load>
-  __device__ __forceinline__ void subtract_slabs(Tile<T>& tile, const char* a, const char* b, int slabs,
+  __device__ __forceinline__ void subtract_slabs(Tile<R>& tile, const char* a, const char* b, int slabs,
                                                  int rows, Published published, Load load) const {
     constexpr int kSlabBytes = kOperandBytes / kTileSlabs;
     const int columns = !holds_any_of(rows) ? 0 : a == b ? (warp_index() + 1) * kSquareEdge : kTileEdge;
     load();
+    if (slabs == 0) return;
+    Update update(tile);
     for (int done = 0; done < slabs;) {
       int ready = done;
       while (threadIdx.x < kWarpSize && ready <= done) ready = min(slabs, published());
       const int count = __syncthreads_count(done + int(threadIdx.x) < ready);
-      run(tile, a + int64_t{done} * kSlabBytes, b + int64_t{done} * kSlabBytes,
+      run(update, a + int64_t{done} * kSlabBytes, b + int64_t{done} * kSlabBytes,
           count * (kSlabBytes / kStepBytes), columns);
       done += count;
     }
+    update.finish();
   }
 
  private:
-  __device__ __forceinline__ void run(Tile<T>& tile, const char* a, const char* b, int steps,
+  __device__ __forceinline__ void run(Update& update, const char* a, const char* b, int steps,
                                       int columns) const {
     const auto fetch = [&](int step) {
       if (step < steps) {
@@ -67,14 +67,9 @@ class FragmentProduct {
       __syncthreads();
       fetch(step + kStages - 1);
       if (columns == 0) continue;
-      const T* const left = reinterpret_cast<const T*>(stage(step)) + tile_block_row(0) * kBlockElements;
-      const T* const right = reinterpret_cast<const T*>(stage(step) + kStepBytes);
-#pragma unroll 2
-      for (int k = 0; k < int{kStepBytes / sizeof(T)}; k += kColumnElements) {
-        const Factor<T> top(negated(load_block(left + k))),
-            bottom(negated(load_block(left + k + kBlockElements)));
-        add_outer_product(tile, top, bottom, right + k, columns);
-      }
+      update.template subtract<kStepBytes / kColumnBytes>(
+          reinterpret_cast<const R*>(stage(step)), reinterpret_cast<const R*>(stage(step) + kStepBytes),
+          columns);
     }
   }
 

@@ -24,7 +24,6 @@ class SplitHalfProduct {
   static constexpr int kStages = kOnePassProducts ? 6 : 3;
 
  public:
-  using Element = float;
   static constexpr bool kCompiled = BD_HOPPER_CODE;
   static constexpr bool kOnePass = kOnePassProducts;
   static constexpr int kOperandBytes = kTileSlabs * kStepBytes;
