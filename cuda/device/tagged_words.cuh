@@ -6,11 +6,14 @@
 
 namespace bd::cuda {
 
+__device__ __forceinline__ uint64_t with_tag(uint32_t word, uint32_t tag) {
+  return uint64_t{tag} << 32 | word;
+}
+
 /// Writes two words to 16 aligned bytes.
 __device__ __forceinline__ void write_tagged(uint64_t* to, const uint32_t* words, uint32_t tag) {
-  const uint64_t high = uint64_t{tag} << 32;
-  asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(to), "l"(high | words[0]),
-               "l"(high | words[1])
+  asm volatile("st.relaxed.gpu.global.v2.u64 [%0], {%1, %2};" ::"l"(to), "l"(with_tag(words[0], tag)),
+               "l"(with_tag(words[1], tag))
                : "memory");
 }
 

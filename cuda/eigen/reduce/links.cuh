@@ -1,10 +1,12 @@
 // Two ways in which a team's blocks write quads into each other's shared memory.
 //
 // A step has two rounds of messages: products, then vectors. A link has
-//   send(round, rank, place, quad)       to the same place in the block of that rank,
+//   target(rank, place)                  the same place in the block of that rank,
+//   send(round, target, offset, quad)    to there, so many quads further on,
 //   expect(products, vectors)            the numbers of quads that this step brings,
-//   receive(round, count, place, reads)  which all threads call; those warps that say `reads` then see them,
+//   receive(round, count, lot, reads)    which all threads call; those warps that say `reads` then see them,
 //   advance()                            at the end of a step.
+// With kOpenMail any block can take what was sent to another, so what many need is sent only once.
 #pragma once
 
 #include "device/cluster.cuh"
@@ -15,6 +17,15 @@
 namespace bd::cuda {
 
 enum class Round { products, vectors };
+
+/// Up to a warp's size of neighbouring quads that a block receives, and the place and rank they were sent to.
+template <class T>
+struct Lot {
+  Quad<T>* place;
+  int count;
+  const Quad<T>* sent_to;
+  int rank;
+};
 
 template <class T>
 struct QuadWords {
@@ -28,6 +39,7 @@ template <class T>
 class ClusterLink {
  public:
   static constexpr bool kCompiled = BD_HOPPER_CODE;
+  static constexpr bool kOpenMail = false;
 
   __device__ ClusterLink(const StageJob<T>& /*job*/, const Buffers<T, 2>& shared)
       : barriers_(shared.barriers()) {}
@@ -67,8 +79,8 @@ class ClusterLink {
     barrier(Round::vectors).arrive_expecting(vectors * sizeof(Quad<T>));
   }
 
-  template <class Place>
-  __device__ __forceinline__ void receive(Round round, int /*count*/, Place /*place*/, bool reads) const {
+  template <class Lots>
+  __device__ __forceinline__ void receive(Round round, int /*count*/, Lots /*lot*/, bool reads) const {
     // The messages alone keep this step's parts from the next step's writes, but by way of other blocks,
     // where racecheck cannot follow. This barrier passes while they are under way.
     if (round == Round::products) __syncthreads();
@@ -87,14 +99,15 @@ class ClusterLink {
   unsigned step_ = ~0U;  // A new barrier counts the phase before its first as ended.
 };
 
-/// Each block has a mailbox in global memory that mirrors its shared memory. It polls that for the step's tag
-/// and copies what has come.
+/// Each block has a mailbox in global memory that mirrors its shared memory. A receiver polls that or another
+/// block's for the step's tag, and copies what has come.
 template <class T>
 class GridLink {
   static constexpr int kWords = QuadWords<T>::kCount;
 
  public:
   static constexpr bool kCompiled = true;
+  static constexpr bool kOpenMail = true;
 
   __device__ GridLink(const StageJob<T>& job, const Buffers<T, 2>& shared)
       : job_(job),
@@ -110,10 +123,6 @@ class GridLink {
     return pinned(mirror(first_block_ + rank, place));
   }
 
-  [[nodiscard]] __device__ Target moved(Target target, int ranks) const {
-    return target + ranks * job_.layout.tiles;
-  }
-
   __device__ __forceinline__ void send(Round /*round*/, Target target, int offset,
                                        const Quad<T>& quad) const {
     const auto words = bit_cast<QuadWords<T>>(quad);
@@ -124,33 +133,41 @@ class GridLink {
 
   __device__ void expect(int /*products*/, int /*vectors*/) const {}
 
-  /// A thread polls for two quads at a time.
-  template <class Place>
-  __device__ __forceinline__ void receive(Round /*round*/, int count, Place place, bool /*reads*/) const {
+  /// A warp polls for two lots at a time. Its lanes take neighbouring pairs of words, so the reads coalesce.
+  template <class Lots>
+  __device__ __forceinline__ void receive(Round /*round*/, int count, Lots lot, bool /*reads*/) const {
+    constexpr int kWarps = kStageThreads / kWarpSize, kPairs = kWords / 2, kPitch = 2 * kWarpSize;
+    const int first = 2 * lane_index();
 #pragma unroll 1
-    for (int i = threadIdx.x; i < count; i += 2 * kStageThreads) {
-      const bool pair = i + kStageThreads < count;
-      Quad<T>* const places[2] = {place(i), place(i + kStageThreads)};
-      const uint64_t* const from[2] = {words_at(mirror(blockIdx.x, places[0])),
-                                       words_at(mirror(blockIdx.x, places[1]))};
-      QuadWords<T> words[2];
-      for (bool come = false; !come;) {
-        come = true;
-        uint64_t read[2][kWords] = {};
+    for (int i = threadIdx.x / kWarpSize; i < count; i += 2 * kWarps) {
+      const Lot<T> lots[2] = {lot(i), lot(i + kWarps)};
+      const int left[2] = {lots[0].count * kWords - first,
+                           i + kWarps < count ? lots[1].count * kWords - first : 0};
+      const uint64_t* const from[2] = {
+          words_at(mirror(first_block_ + lots[0].rank, lots[0].sent_to)) + first,
+          words_at(mirror(first_block_ + lots[1].rank, lots[1].sent_to)) + first};
+      const auto for_each_pair = [&](auto visit) {
 #pragma unroll
-        for (int k = 0; k < kWords; k += 2) {
-          read_tagged(from[0] + k, read[0] + k);
-          if (pair) read_tagged(from[1] + k, read[1] + k);
+        for (int k = 0; k < 2 * kPairs; ++k) {
+          if (k % kPairs * kPitch < left[k / kPairs]) visit(k, k / kPairs, k % kPairs * kPitch);
         }
+      };
+      Pack<uint32_t, 2> words[2 * kPairs];
+      for (bool come = false; !come;) {
+        uint64_t read[2 * kPairs][2];
 #pragma unroll
-        for (int k = 0; k < kWords; ++k) {
-          come &= bears(read[0][k], tag_) && (!pair || bears(read[1][k], tag_));
-          words[0].at[k] = static_cast<uint32_t>(read[0][k]);
-          words[1].at[k] = static_cast<uint32_t>(read[1][k]);
+        for (auto& pair : read) pair[0] = pair[1] = with_tag(0, tag_);
+        for_each_pair([&](int k, int which, int offset) { read_tagged(from[which] + offset, read[k]); });
+        come = true;
+#pragma unroll
+        for (int k = 0; k < 2 * kPairs; ++k) {
+          come &= bears(read[k][0], tag_) && bears(read[k][1], tag_);
+          words[k] = {{static_cast<uint32_t>(read[k][0]), static_cast<uint32_t>(read[k][1])}};
         }
       }
-      *places[0] = bit_cast<Quad<T>>(words[0]);
-      if (pair) *places[1] = bit_cast<Quad<T>>(words[1]);
+      for_each_pair([&](int k, int which, int offset) {
+        store_pack(reinterpret_cast<uint32_t*>(lots[which].place) + first + offset, words[k]);
+      });
     }
     __syncthreads();
   }

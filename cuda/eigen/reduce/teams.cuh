@@ -71,6 +71,8 @@ class LoneTeam {
 /// An inbox holds each block's sums, the head's entries, the parts of the head's product, and then for each
 /// group the run's parts from 2 side blocks and its piece of the head's column. Every block hears from every
 /// other in each step, so none gets two steps ahead, and two inboxes and three slots of vectors suffice.
+///
+/// With open mail the scalars go to the first block alone, and the vectors to the block on the diagonal.
 template <class T, class Link, int kSide>
 class SquareTeam {
   using Target = typename Link::Target;
@@ -98,12 +100,12 @@ class SquareTeam {
     part_ = shared.pin(part_ + lane);
     part_pitch_ = kGroupsAtOnce * (2 * side() + 1) * length;
     if (role() == kSendsScalars) {
-      target_ = link_.target(min(lane_index(), blocks() - 1), inbox(0));
+      target_ = link_.target(Link::kOpenMail ? 0 : min(lane_index(), blocks() - 1), inbox(0));
     } else {
       target_ = link_.target((columns ? column_ : row_) * side() + finisher,
                              inbox(0) + parts(g, length) + source * length + lane - run_start(finisher));
     }
-    const int other = min(copy(), side() - 1), mine = threadIdx.x / kThreadSide;
+    const int other = Link::kOpenMail ? row_ : min(copy(), side() - 1), mine = threadIdx.x / kThreadSide;
     rows_target_ = link_.target(row_ * side() + other, shared.slots(mine, Shared::kRows, seat()));
     columns_target_ = link_.target(other * side() + row_, shared.slots(mine, Shared::kColumns, seat()));
   }
@@ -142,10 +144,16 @@ class SquareTeam {
   }
 
   __device__ __forceinline__ void gather(int groups, bool finishes) const {
-    const int count = blocks() + 1 + side() + groups * (2 * side() + 1) * length();
-    link_.expect(count, groups * Shared::kSlotQuads);
-    link_.receive(
-        Round::products, count, [&](int i) { return inbox() + i; }, finishes);
+    const int scalars = parts(0, 0), all = parts(groups, length()),
+              scalar_lots = ceil_div(scalars, kWarpSize);
+    link_.expect(all, groups * Shared::kSlotQuads);
+    const auto lot = [&](int i) {
+      const bool common = i < scalar_lots;
+      const int start = common ? i * kWarpSize : scalars + (i - scalar_lots) * kWarpSize;
+      return Lot<T>{inbox() + start, min(kWarpSize, (common ? scalars : all) - start), inbox() + start,
+                    common && Link::kOpenMail ? 0 : row_ * side() + column_};
+    };
+    link_.receive(Round::products, scalar_lots + ceil_div(all - scalars, kWarpSize), lot, finishes);
   }
 
   [[nodiscard]] __device__ __forceinline__ StaleSums<T> sums(const Head& /*head*/) const {
@@ -186,29 +194,28 @@ class SquareTeam {
   }
 
   __device__ __forceinline__ void spread(int /*g*/, const Quad<T>& x, const Quad<T>& w) const {
-    const auto send = [&](const Target& rows, const Target& columns) {
-      link_.send(Round::vectors, rows, shared_.next_slot(), x);
-      link_.send(Round::vectors, columns, shared_.next_slot(), x);
-      link_.send(Round::vectors, rows, shared_.next_slot() + kThreadSide, w);
-      link_.send(Round::vectors, columns, shared_.next_slot() + kThreadSide, w);
-    };
-    if (even() || copy() < side()) send(rows_target_, columns_target_);
-    if constexpr (!even()) {
-      const int copies = kThreadSide >> run_bits();
-#pragma unroll 1
-      for (int more = copies; copy() + more < side(); more += copies) {
-        send(link_.moved(rows_target_, more), link_.moved(columns_target_, more * side()));
-      }
+    if constexpr (Link::kOpenMail) {
+      Quad<T> either;
+#pragma unroll
+      for (int e = 0; e < kQuad; ++e) either.at[e] = copy() == 0 ? x.at[e] : w.at[e];
+      if (copy() < 2)
+        link_.send(Round::vectors, rows_target_, shared_.next_slot() + copy() * kThreadSide, either);
+    } else {
+      spread_to_each(x, w);
     }
   }
 
   __device__ void release() const {}
 
   __device__ __forceinline__ void await(int groups, bool /*finishes*/) {
-    constexpr unsigned kSlot = Shared::kSlotQuads;
-    link_.receive(
-        Round::vectors, groups * kSlot, [&](unsigned i) { return &shared_.next_x(i / kSlot, 0, i % kSlot); },
-        true);
+    static_assert(Shared::kSlotQuads == 2 * kWarpSize);
+    const auto lot = [&](unsigned i) {
+      Quad<T>* const place = &shared_.next_x(i / 2, i % 2, 0);
+      if (!Link::kOpenMail) return Lot<T>{place, kWarpSize, place, row_ * side() + column_};
+      return Lot<T>{place, kWarpSize, &shared_.next_x(i / 2, Shared::kRows, 0),
+                    (i % 2 == Shared::kRows ? row_ : column_) * (side() + 1)};
+    };
+    link_.receive(Round::vectors, 2 * groups, lot, true);
     link_.advance();
   }
 
@@ -238,11 +245,23 @@ class SquareTeam {
   }
 
   __device__ __forceinline__ void broadcast(int offset, const Quad<T>& quad) const {
-    if (lane_index() < blocks()) link_.send(Round::products, target_, offset, quad);
-    if constexpr (kSide == 0) {
+    if (lane_index() < (Link::kOpenMail ? 1 : blocks())) link_.send(Round::products, target_, offset, quad);
+  }
+
+  /// Sends to every block that has these rows, or these columns.
+  __device__ __forceinline__ void spread_to_each(const Quad<T>& x, const Quad<T>& w) const {
+    const auto send = [&](const Target& rows, const Target& columns) {
+      link_.send(Round::vectors, rows, shared_.next_slot(), x);
+      link_.send(Round::vectors, columns, shared_.next_slot(), x);
+      link_.send(Round::vectors, rows, shared_.next_slot() + kThreadSide, w);
+      link_.send(Round::vectors, columns, shared_.next_slot() + kThreadSide, w);
+    };
+    if (even() || copy() < side()) send(rows_target_, columns_target_);
+    if constexpr (!even()) {
+      const int copies = kThreadSide >> run_bits();
 #pragma unroll 1
-      for (int more = kWarpSize; lane_index() + more < blocks(); more += kWarpSize) {
-        link_.send(Round::products, link_.moved(target_, more), offset, quad);
+      for (int more = copies; copy() + more < side(); more += copies) {
+        send(link_.moved(rows_target_, more), link_.moved(columns_target_, more * side()));
       }
     }
   }

@@ -5,8 +5,10 @@
 
 namespace bd::cuda {
 
+inline uint64_t with_tag(uint32_t word, uint32_t tag) { return uint64_t{tag} << 32U | word; }
+
 inline void write_tagged(uint64_t* to, const uint32_t* words, uint32_t tag) {
-  for (int i = 0; i < 2; ++i) to[i] = uint64_t{tag} << 32U | words[i];
+  for (int i = 0; i < 2; ++i) to[i] = with_tag(words[i], tag);
 }
 
 inline void read_tagged(const uint64_t* from, uint64_t* pair) { std::copy_n(from, 2, pair); }
