@@ -96,7 +96,6 @@ class TileWorker {
   using R = Real<T>;
   static constexpr int kPanelBytes = kTilePanelElements * sizeof(R);
   static constexpr bool kPanelsApart = Product::kStageBytes > kPortableSharedBytes;
-  static constexpr bool kMayOverlap = packs_real_form(kScalarOf<T>);
   static constexpr int kControlOffset = Product::kSharedBytes + (kPanelsApart ? kPanelBytes : 0);
   static_assert(kPanelBytes <= Product::kStageBytes);
 
@@ -213,7 +212,8 @@ class TileWorker {
   /// as zeros.
   __device__ __forceinline__ void solve(Strip& strip, const StripWindow<T>& window, const TileTask& task,
                                         const PublishedPanels<R>& panels, bool has_rows) {
-    if (kMayOverlap && task.row + 1 == job_.workspace.tiles && task.column == job_.workspace.overlap)
+    if (packs_real_form(kScalarOf<T>) && task.row + 1 == job_.workspace.tiles &&
+        task.column == job_.workspace.overlap)
       wait_for_columns_before(task);
     char* const packed = operand(task, task.row, task.column);
     const R* panel = feed_.shared();
