@@ -1,10 +1,9 @@
-// The arithmetic of fragment_product.cuh: how a tile is packed, and how packed operands are taken from a
-// tile.
+// The packing and the arithmetic of fragment_product.cuh.
 //
 // A packed tile is 8 x 8 blocks, block column after block column, each of kColumnElements. An update has
-//   pack_quarter(blocks, to)                  which writes four such columns,
-//   subtract<kCount>(a, b, columns)           tile -= A B' over kCount of them, in the tile's first
-//   `columns`, finish()                                  after which the tile is up to date.
+//   pack_quarter(blocks, to)         which writes four such columns,
+//   subtract<kCount>(a, b, columns)  tile -= A B' over kCount of them, in the tile's first `columns`,
+//   finish()                         after which the tile is up to date.
 #pragma once
 
 #include "gemm/tile.cuh"

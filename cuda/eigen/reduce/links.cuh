@@ -6,7 +6,8 @@
 //   expect(products, vectors)            the numbers of quads that this step brings,
 //   receive(round, count, lot, reads)    which all threads call; those warps that say `reads` then see them,
 //   advance()                            at the end of a step.
-// With kOpenMail any block can take what was sent to another, so what many need is sent only once.
+// With kOpenMail any block can take what was sent to another, so what many need is sent only once. Only
+// such a link looks at the lots.
 #pragma once
 
 #include "device/cluster.cuh"
@@ -136,7 +137,7 @@ class GridLink {
   /// A warp polls for two lots at a time. Its lanes take neighbouring pairs of words, so the reads coalesce.
   template <class Lots>
   __device__ __forceinline__ void receive(Round /*round*/, int count, Lots lot, bool /*reads*/) const {
-    constexpr int kWarps = kStageThreads / kWarpSize, kPairs = kWords / 2, kPitch = 2 * kWarpSize;
+    constexpr int kWarps = Buffers<T, 2>::kWarps, kPairs = kWords / 2, kPitch = 2 * kWarpSize;
     const int first = 2 * lane_index();
 #pragma unroll 1
     for (int i = threadIdx.x / kWarpSize; i < count; i += 2 * kWarps) {

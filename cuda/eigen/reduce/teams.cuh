@@ -151,7 +151,7 @@ class SquareTeam {
       const bool common = i < scalar_lots;
       const int start = common ? i * kWarpSize : scalars + (i - scalar_lots) * kWarpSize;
       return Lot<T>{inbox() + start, min(kWarpSize, (common ? scalars : all) - start), inbox() + start,
-                    common && Link::kOpenMail ? 0 : row_ * side() + column_};
+                    common ? 0 : row_ * side() + column_};
     };
     link_.receive(Round::products, scalar_lots + ceil_div(all - scalars, kWarpSize), lot, finishes);
   }
@@ -210,9 +210,7 @@ class SquareTeam {
   __device__ __forceinline__ void await(int groups, bool /*finishes*/) {
     static_assert(Shared::kSlotQuads == 2 * kWarpSize);
     const auto lot = [&](unsigned i) {
-      Quad<T>* const place = &shared_.next_x(i / 2, i % 2, 0);
-      if (!Link::kOpenMail) return Lot<T>{place, kWarpSize, place, row_ * side() + column_};
-      return Lot<T>{place, kWarpSize, &shared_.next_x(i / 2, Shared::kRows, 0),
+      return Lot<T>{&shared_.next_x(i / 2, i % 2, 0), kWarpSize, &shared_.next_x(i / 2, Shared::kRows, 0),
                     (i % 2 == Shared::kRows ? row_ : column_) * (side() + 1)};
     };
     link_.receive(Round::vectors, 2 * groups, lot, true);
