@@ -121,6 +121,8 @@ class Merge {
       root = root_above<Lanes>(poles, coupled, rank, 2 * std::abs(beta_));
       record_spacing(root, poles[rank], rank + 1 < coupled ? poles + rank + 1 : nullptr,
                      arrays_.spacings[rank], arrays_.spacings + rank + 1);
+    } else {
+      arrays_.spacings[rank] = {};  // Not used, but copied to shared memory with the rest of the node's.
     }
     arrays_.roots[rank] = {root, coupled};
   }
