@@ -124,10 +124,11 @@ def test_large_calls_take_little_more_memory_than_pytorchs(device, served):
 
     if device == "cpu":
         pytest.skip("PyTorch counts only a GPU's memory")
-    for shape in (3072,), (70, 500):
-        a = torch.randn(*shape, shape[-1], device=device) / shape[-1] + torch.eye(shape[-1], device=device)
+    for shape, dtype in ((3072,), torch.float32), ((70, 500), torch.float32), ((20, 500), torch.complex128):
+        n = shape[-1]
+        a = torch.randn(*shape, n, dtype=dtype, device=device) / n + torch.eye(n, device=device)
         calls = [partial(linalg.solve_triangular, a, a, upper=False, left=left) for left in (False, True)]
-        for call in *calls, partial(torch.cholesky_solve, a, a):
+        for call in *calls, partial(torch.cholesky_solve, a, a), partial(torch.cholesky_inverse, a):
             stock, expected = peak_and_result(call)
             with installed(device):
                 peak, found = peak_and_result(call)

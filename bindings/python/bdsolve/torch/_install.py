@@ -124,7 +124,6 @@ _REPLACEMENTS: dict[str, tuple[str, Kernel]] = {
 
 
 def _or_stock(serve: Kernel, stock: Kernel, is_stocks: Callable[..., bool] | None) -> Kernel:
-    @untraced
     def kernel(keys: Any, first: Tensor, *others: Any, **options: Any) -> Any:
         if (
             not (is_stocks and is_stocks(first.shape, others[0].shape, first.dtype))
@@ -162,16 +161,15 @@ def _with_own_gradient(stock: Kernel, below: Kernel) -> Kernel:
     """The autograd kernel of `cholesky_ex`. `below` is ours for the back end."""
     unrecorded = torch._C._AutoDispatchBelowADInplaceOrView
 
-    @untraced
     def kernel(keys: Any, a: Tensor, **options: bool) -> Any:
         # A second way from the dispatcher into Python would take as long as a small factorisation.
         if KIND.is_plain(a) and not (a.is_conj() or a.is_neg() or a._is_zerotensor()):
             with unrecorded():
                 return below(keys, a, **options)
         if (
-            wants_gradient(a)
-            and KIND.is_ordinary(a)
+            KIND.is_ordinary(a)
             and is_large(a)
+            and wants_gradient(a)
             and torch.autograd.forward_ad.unpack_dual(a).tangent is None
         ):
             return _LargeCholesky.apply(a, options)
@@ -214,9 +212,9 @@ def replace_kernels(key: str) -> contextlib.ExitStack[Any]:
             )
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "(?s).*Overriding a previously registered kernel")
-                library.impl(name, recorder, autograd, with_keyset=True)
+                library.impl(name, untraced(recorder), autograd, with_keyset=True)
                 for name, kernel in kernels.items():
-                    library.impl(name, kernel, key, with_keyset=True)
+                    library.impl(name, untraced(kernel), key, with_keyset=True)
         except (AttributeError, RuntimeError) as error:
             del library
             message = f"bdsolve.torch.install() cannot work with PyTorch {torch.__version__}"

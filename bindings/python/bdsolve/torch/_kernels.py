@@ -273,11 +273,14 @@ def cholesky_inverse(factor: Tensor, upper: bool = False) -> Tensor:
         identity, is_single = torch.eye(n, dtype=factor.dtype, device=factor.device), factor.ndim == 2
         return cholesky_solve(identity.mT if is_single else identity, factor, upper, overwrite=is_single)
     # Either view is a factor of the transposed matrix. Take the one that is read along its rows.
-    source, upper = (factor.mT, not upper) if factor.stride(-2) == 1 else (factor.conj_physical(), upper)
+    by_columns = factor.stride(-2) == 1
+    source, upper = (factor.mT, not upper) if by_columns else (factor, upper)
     potri = _in_place("potri", factor.shape, factor.dtype, factor.device, upper, False)
     half, info = (source.triu() if upper else source.tril()).contiguous(), potri.new_info()
     diagonal = half.diagonal(0, -2, -1)
     if half.is_complex():
+        if not by_columns:
+            half.conj_physical_()
         # The library ignores a diagonal's imaginary part. These phases remove it, and cancel in the product.
         half.mul_(diagonal.sgn().conj_physical().unsqueeze(-1 if upper else -2))
     potri.call(half, info)
@@ -287,5 +290,6 @@ def cholesky_inverse(factor: Tensor, upper: bool = False) -> Tensor:
     # Adding the other triangle divides it by 1, or by 0 for a matrix that has no inverse.
     regular = torch.eq(info, 0, out=half.new_empty(size=info.shape)).view(*info.shape, 1, 1)
     inverse = potri.new_columns()
-    torch.addcdiv(half, half.mH.resolve_conj(), regular, out=inverse.mT)
+    mirrored = inverse.mT.copy_(half.mH) if half.is_complex() else half.mT
+    torch.addcdiv(half, mirrored, regular, out=inverse.mT)
     return inverse
