@@ -46,7 +46,14 @@ struct ClassMember {
   int lda;
   int nrhs;
   int ldb;
-  int group;  ///< Group::index.
+  int tag;  ///< What the class's maker has noted for the matrix's group.
+};
+
+/// Stands for the class of a plain batch in a kernel that is short of registers: its sizes are constants.
+struct PlainMembers {
+  int n, lda;
+
+  BD_HOST_DEVICE ClassMember operator[](int number) const { return {number, n, lda, 0, 0, 0}; }
 };
 
 /// Declare a kernel's parameter of this type, or that holds one, `const __grid_constant__`.
@@ -64,12 +71,14 @@ class SizeClass {
   /// The memory for a class's table: none if it fits the kernel's parameters.
   static Entry* take(Arena& arena, Groups groups) { return Entries::take(arena, groups.size); }
 
-  /// For the kernels that follow on `stream`. `memory` is from take().
-  SizeClass(Groups groups, Entry* memory, cudaStream_t stream) : largest_(groups[0].n) {
+  /// For the kernels that follow on `stream`. `memory` is from take(). `tags` has one for each group.
+  SizeClass(Groups groups, Entry* memory, cudaStream_t stream, const int* tags = nullptr)
+      : largest_(groups[0].n) {
     std::vector<Entry> entries(groups.size);
     for (int k = 0; k < groups.size; ++k) {
       const Group& group = groups[k];
-      entries[k] = {count_, {group.first, group.n, group.lda, group.nrhs, group.ldb, group.index}};
+      entries[k] = {count_,
+                    {group.first, group.n, group.lda, group.nrhs, group.ldb, tags != nullptr ? tags[k] : 0}};
       count_ += group.count;
     }
     table_ = Entries::send(entries.data(), groups.size, memory, stream);
@@ -77,6 +86,16 @@ class SizeClass {
 
   [[nodiscard]] BD_HOST_DEVICE int count() const { return count_; }
   [[nodiscard]] BD_HOST_DEVICE int largest_order() const { return largest_; }
+
+  /// Calls `body` with PlainMembers if kWanted and they can stand for the class, and else with the class.
+  template <bool kWanted, class Body>
+  void plain_if(Body body) const {
+    const ClassMember& first = table_.entries[0].first;
+    if constexpr (kWanted) {
+      if (table_.size == 1 && first.index == 0) return body(PlainMembers{first.n, first.lda});
+    }
+    body(*this);
+  }
 
   /// `number` is below count(). A class of several groups takes a binary search.
   BD_HOST_DEVICE ClassMember operator[](int number) const {
@@ -86,7 +105,7 @@ class SizeClass {
   }
 
  private:
-  using Entries = Table<Entry, 32>;
+  using Entries = Table<Entry, 32, 2 * sizeof(int)>;
 
   Entries table_{};
   int count_ = 0;

@@ -12,7 +12,8 @@ namespace bd::cuda {
 
 /// Declare the parameter `const __grid_constant__`, or each thread copies it. All of a kernel's parameters
 /// should stay within 4 KB, above which a launch is slower.
-template <class Entry, int kShort>
+/// Neighbouring entries often agree after their first kHead bytes.
+template <class Entry, int kShort, int kHead = sizeof(Entry)>
 struct Table {
   static_assert(sizeof(Entry) % 4 == 0);
 
@@ -32,7 +33,7 @@ struct Table {
   static Table send(const Entry* host, int size, Entry* memory, cudaStream_t stream) {
     Table table{size > kShort ? memory : nullptr, size, {}};
     if (size > kShort) {
-      upload(memory, host, size * sizeof(Entry), stream);
+      upload(memory, host, size, {sizeof(Entry) / 4, kHead / 4}, stream);
     } else {
       std::copy_n(host, size, table.entries);
     }

@@ -1,7 +1,8 @@
-// A thread copies one word. Reading parameters is only fast where a warp's lanes read the same address, so
-// the blocks are single warps, which spread over the multiprocessors.
-#include <algorithm>
+// A launch's parameters hold each row's head with the place of its tail, and then the tails. A thread stores
+// one word. Reading parameters is only fast where a warp's lanes read the same address, so the blocks are
+// single warps, which spread over the multiprocessors.
 #include <cstring>
+#include <vector>
 
 #include "runtime/upload.hpp"
 
@@ -17,33 +18,59 @@ struct Words {
 };
 
 template <int kWords>
-__global__ void store_words(uint32_t* to, int count, const __grid_constant__ Words<kWords> words) {
-  const int i = blockIdx.x * kThreads + threadIdx.x;
-  if (i < count) to[i] = words.at[i];
+__global__ void store_rows(uint32_t* to, int rows, RowShape shape,
+                           const __grid_constant__ Words<kWords> words) {
+  const int i = blockIdx.x * kThreads + threadIdx.x, row = i / shape.words, k = i % shape.words;
+  if (row >= rows) return;
+  const int head = row * (shape.head + 1), tails = rows * (shape.head + 1);
+  to[i] = words.at[k < shape.head ? head + k : tails + words.at[head + shape.head] + k - shape.head];
 }
 
 template <int kWords>
-void upload_words(uint32_t* to, const char* from, int count, cudaStream_t stream) {
-  Words<kWords> words;
-  std::memcpy(words.at, from, count * sizeof(uint32_t));
-  std::fill(words.at + count, words.at + kWords, 0);
-  launch_untyped(reinterpret_cast<const void*>(store_words<kWords>),
-                 {static_cast<unsigned>(count + kThreads - 1) / kThreads, kThreads}, stream,
-                 {{&to, sizeof(to)}, {&count, sizeof(count)}, {&words, sizeof(words)}});
+void launch_rows(uint32_t* to, int rows, RowShape shape, const std::vector<uint32_t>& packed,
+                 cudaStream_t stream) {
+  Words<kWords> words{};
+  std::memcpy(words.at, packed.data(), packed.size() * sizeof(uint32_t));
+  launch(store_rows<kWords>, {static_cast<unsigned>(rows * shape.words + kThreads - 1) / kThreads, kThreads},
+         stream, to, rows, shape, words);
+}
+
+/// Packs as many of the rows as one launch holds, and returns their number.
+int pack_rows(const char* from, int rows, RowShape shape, std::vector<uint32_t>& packed) {
+  const auto word = [&](int index) {
+    uint32_t value = 0;
+    std::memcpy(&value, from + index * sizeof(value), sizeof(value));
+    return value;
+  };
+  std::vector<uint32_t> tails;
+  packed.clear();
+  int row = 0;
+  for (; row < rows && packed.size() + tails.size() + shape.words < kMostWords; ++row) {
+    const int first = row * shape.words, end = first + shape.words;
+    uint32_t differs = row == 0 ? 1 : 0;
+    for (int i = first + shape.head; row > 0 && i < end; ++i) differs |= word(i) ^ word(i - shape.words);
+    for (int i = first + shape.head; differs != 0 && i < end; ++i) tails.push_back(word(i));
+    for (int i = first; i < first + shape.head; ++i) packed.push_back(word(i));
+    packed.push_back(tails.size() - (shape.words - shape.head));
+  }
+  packed.insert(packed.end(), tails.begin(), tails.end());
+  return row;
 }
 
 }  // namespace
 
-void upload(void* device, const void* host, size_t bytes, cudaStream_t stream) {
-  const size_t words = bytes / sizeof(uint32_t);
-  for (size_t done = 0; done < words; done += kMostWords) {
-    const int count = static_cast<int>(std::min<size_t>(words - done, kMostWords));
+void upload(void* device, const void* host, int rows, RowShape shape, cudaStream_t stream) {
+  std::vector<uint32_t> packed;
+  packed.reserve(kMostWords);
+  for (int done = 0, count = 0; done < rows; done += count) {
+    const size_t first = size_t{1} * done * shape.words;
+    count = pack_rows(static_cast<const char*>(host) + first * sizeof(uint32_t), rows - done, shape, packed);
     // A launch takes longer the more parameters its kernel declares.
-    const auto piece = count <= 1000   ? upload_words<1000>
-                       : count <= 3000 ? upload_words<3000>
-                                       : upload_words<kMostWords>;
-    piece(static_cast<uint32_t*>(device) + done, static_cast<const char*>(host) + done * sizeof(uint32_t),
-          count, stream);
+    const auto piece = packed.size() <= 400    ? launch_rows<400>
+                       : packed.size() <= 1000 ? launch_rows<1000>
+                       : packed.size() <= 3000 ? launch_rows<3000>
+                                               : launch_rows<kMostWords>;
+    piece(static_cast<uint32_t*>(device) + first, count, shape, packed, stream);
   }
 }
 

@@ -1,4 +1,4 @@
-// Gets bytes from the host to the device in the parameters of kernels. So it only enqueues, needs no pinned
+// Gets a table from the host to the device in the parameters of kernels. So it only enqueues, needs no pinned
 // memory, and leaves nothing on the host that a captured graph would depend on.
 #pragma once
 
@@ -6,8 +6,14 @@
 
 namespace bd::cuda {
 
-/// `host` is read at once. `device` is aligned to 4 bytes, and `bytes` is a multiple of 4. It takes a launch
-/// for each 32 KB.
-void upload(void* device, const void* host, size_t bytes, cudaStream_t stream);
+/// A table's rows, in words of 4 bytes. A row's *tail*, the words after its `head`, does not travel if it
+/// repeats that of the row before.
+struct RowShape {
+  int words;
+  int head;
+};
+
+/// `host` is read at once. It takes a launch for each 32 KB that travel.
+void upload(void* device, const void* host, int rows, RowShape shape, cudaStream_t stream);
 
 }  // namespace bd::cuda

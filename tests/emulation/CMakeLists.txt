@@ -1,5 +1,6 @@
 # Kernels, compiled as C++ for the host. They find the headers here before those in cuda/.
-file(GLOB kernels CONFIGURE_DEPENDS ../../cuda/cholesky/*.cu ../../cuda/solve/*.cu ../../cuda/steps/*.cu)
+file(GLOB kernels CONFIGURE_DEPENDS ../../cuda/cholesky/*.cu ../../cuda/solve/*.cu ../../cuda/steps/*.cu
+     ../../cuda/runtime/upload.cu)
 # Their time goes to switching fibers, so optimising gains little.
 set_source_files_properties(${kernels} PROPERTIES LANGUAGE CXX COMPILE_OPTIONS
                             "-include;emulation/block.hpp;-O0;-Wno-sign-compare;-Wno-unknown-pragmas")

@@ -62,16 +62,19 @@ class ChunkSolver {
   }
 
   void run(const GroupedSypow& problem, Groups groups) const {
-    std::vector<Group> numbered(groups.begin(), groups.end());
-    std::vector<GroupPower> powers(groups.size);
+    std::vector<int> tags(groups.size);
+    std::vector<GroupPower> powers;  // Neighbours share an entry if they can, which shortens the upload.
     for (int k = 0; k < groups.size; ++k) {
       const SypowProblem own = problem.of(groups[k]);
-      powers[k] = {own.power, own.rounding(queue_.fast_math ? BD_MATH_FAST : BD_MATH_DEFAULT)};
-      numbered[k].index = k;
+      const GroupPower power{own.power, own.rounding(queue_.fast_math ? BD_MATH_FAST : BD_MATH_DEFAULT)};
+      if (powers.empty() || !(power == powers.back())) powers.push_back(power);
+      tags[k] = static_cast<int>(powers.size()) - 1;
     }
-    const PaddedCopies copies = solve_copies(problem, {numbered.data(), groups.size});
-    raise_values(copies, GroupPowers::send(powers.data(), groups.size, layout_.powers, queue_.stream),
-                 queue_);
+    const PaddedCopies copies = solve_copies(problem, groups, tags.data());
+    raise_values(
+        copies,
+        GroupPowers::send(powers.data(), static_cast<int>(powers.size()), layout_.powers, queue_.stream),
+        queue_);
     const Operand vectors = square(copies.matrices), scaled = square(layout_.scaled);
     enqueue(TransferStep{shape_, shape_.n, {View::plain, vectors}, scaled, Extent::all, {}, 0, copies.values},
             queue_);
@@ -83,7 +86,9 @@ class ChunkSolver {
   }
 
  private:
-  [[nodiscard]] SizeClass members_of(Groups groups) const { return {groups, layout_.members, queue_.stream}; }
+  [[nodiscard]] SizeClass members_of(Groups groups, const int* tags = nullptr) const {
+    return {groups, layout_.members, queue_.stream, tags};
+  }
   [[nodiscard]] Operand square(const void* base) const {
     return strided(base, shape_.n, int64_t{shape_.n} * shape_.n);
   }
@@ -96,9 +101,10 @@ class ChunkSolver {
     });
   }
 
-  [[nodiscard]] PaddedCopies solve_copies(const GroupedProblem& problem, Groups groups) const {
-    const PaddedCopies copies{members_of(groups), shape_,         layout_.matrices,
-                              layout_.values,     layout_.orders, layout_.info};
+  [[nodiscard]] PaddedCopies solve_copies(const GroupedProblem& problem, Groups groups,
+                                          const int* tags = nullptr) const {
+    const PaddedCopies copies{members_of(groups, tags), shape_,         layout_.matrices,
+                              layout_.values,           layout_.orders, layout_.info};
     const SyevdProblem padded{shape_,
                               settings_.jobz,
                               problem.uplo,

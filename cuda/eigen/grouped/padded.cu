@@ -129,7 +129,7 @@ __global__ void __launch_bounds__(ItemGroups::kThreads)
                      ItemGroups groups) {
   groups.for_each_item([&](int64_t number) {
     const ClassMember member = copies.members[static_cast<int>(number)];
-    const GroupPower own = powers[member.group];
+    const GroupPower own = powers[member.tag];
     const int order = copies.shape.n;
     const RaiseValues raise{{copies.values, order}, own.power, own.rounding};
     raise.run<R>(number, member.n, ScanLanes{groups.lane(), groups.lanes()});

@@ -31,9 +31,14 @@ void copy_powers_out(const GroupedSypow& problem, const PaddedCopies& copies, co
 struct GroupPower {
   Power power;
   double rounding;
+
+  bool operator==(const GroupPower& other) const {
+    return power.shift == other.power.shift && power.floor == other.power.floor &&
+           power.exponent == other.power.exponent && rounding == other.rounding;
+  }
 };
 
-/// By ClassMember::group.
+/// By ClassMember::tag.
 using GroupPowers = Table<GroupPower, 32>;
 
 /// Raises each copy's own eigenvalues to its group's power, and zeroes those of the padding.
