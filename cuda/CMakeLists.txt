@@ -11,6 +11,21 @@ if(BD_WITH_CUDA)
   target_link_libraries(bdsolve_cuda PUBLIC bdsolve_plans CUDA::cudart_static ${CMAKE_DL_LIBS})
 endif()
 
+# A first call decompresses and loads all the kernels of its file, at about 3 ms a megabyte. So the large files are
+# compiled once for each scalar type (runtime/each_type.hpp).
+function(bd_add_kernels_by_type)
+  set(letters s d c z)
+  set(types float double Complex<float> Complex<double>)
+  foreach(file IN LISTS ARGN)
+    foreach(letter type IN ZIP_LISTS letters types)
+      string(REPLACE .cu _${letter}.cu typed ${file})
+      file(CONFIGURE OUTPUT ${typed}
+           CONTENT "#define BD_ONLY_TYPE @type@\n#include \"@CMAKE_CURRENT_SOURCE_DIR@/@file@\"\n")
+      target_sources(bdsolve_cuda PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${typed})
+    endforeach()
+  endforeach()
+endfunction()
+
 add_subdirectory(cholesky)
 add_subdirectory(eigen)
 add_subdirectory(solve)

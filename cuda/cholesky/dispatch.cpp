@@ -4,17 +4,31 @@
 #include "cholesky/tile_chunks.hpp"
 
 namespace bd::cuda {
+namespace {
+
+void enqueue_threads(const PotrfProblem& problem, const Operand& b, int nrhs, const Queue& queue) {
+  with_any_scalar(problem.type, [&](auto zero) { potrf_thread<decltype(zero)>(problem, b, nrhs, queue); });
+}
+
+}  // namespace
 
 void enqueue(const Plan& plan, const PotrfProblem& problem, const Queue& queue) {
-  if (plan.family == kPotrfThread) return potrf_thread(problem, queue);
+  if (plan.family == kPotrfThread) return enqueue_threads(problem, {}, 0, queue);
   if (is_tiled(plan)) return enqueue_tiles(plan, problem, queue);
   enqueue(plan, problem, SizeClass(problem, problem.a.ld), queue);
 }
 
 void enqueue(const Plan& plan, const PotrfProblem& problem, const SizeClass& members, const Queue& queue) {
-  if (plan.family == kPotrfLanes) return potrf_lanes(problem, members, queue);
-  if (plan.family == kPotrfStrips) return potrf_strips(problem, members, queue);
-  potrf_block(problem, members, plan.parameter, queue);
+  with_any_scalar(problem.type, [&](auto zero) {
+    using T = decltype(zero);
+    if (plan.family == kPotrfLanes) return potrf_lanes<T>(problem, members, queue);
+    if (plan.family == kPotrfStrips) return potrf_strips<T>(problem, members, queue);
+    potrf_block<T>(problem, members, plan.parameter, queue);
+  });
+}
+
+void posv_thread(const PosvProblem& problem, const Queue& queue) {
+  enqueue_threads({problem, problem.uplo, problem.a, problem.info}, problem.b, problem.nrhs, queue);
 }
 
 }  // namespace bd::cuda

@@ -5,6 +5,7 @@
 #include "cholesky/kernels.hpp"
 #include "cholesky/shared_factor.cuh"
 #include "ptx/cp_async.cuh"
+#include "runtime/each_type.hpp"
 #include "runtime/with_constant.hpp"
 
 namespace bd::cuda {
@@ -70,17 +71,17 @@ __global__ void __launch_bounds__(kWarps* kWarpSize)
 
 }  // namespace
 
+template <class T>
 void potrf_block(const PotrfProblem& problem, const SizeClass& members, int warps, const Queue& queue) {
-  with_any_scalar(problem.type, [&](auto zero) {
-    using T = decltype(zero);
-    with_constant<1, 3>(__builtin_ctz(warps), [&](auto log2_warps) {
-      constexpr int kWarps = 1 << log2_warps.value;
-      const Grid grid{unsigned(problem.batch), kWarps * kWarpSize,
-                      fragment_triangle_elements(problem.n) * sizeof(T)};
-      launch(potrf_block_kernel<T, kWarps>, grid, queue.stream, problem.a.as<T>(), problem.upper(),
-             problem.info, problem.skip, members);
-    });
+  with_constant<1, 3>(__builtin_ctz(warps), [&](auto log2_warps) {
+    constexpr int kWarps = 1 << log2_warps.value;
+    const Grid grid{unsigned(problem.batch), kWarps * kWarpSize,
+                    fragment_triangle_elements(problem.n) * sizeof(T)};
+    launch(potrf_block_kernel<T, kWarps>, grid, queue.stream, problem.a.as<T>(), problem.upper(),
+           problem.info, problem.skip, members);
   });
 }
+
+BD_INSTANTIATE(potrf_block);
 
 }  // namespace bd::cuda

@@ -15,6 +15,7 @@
 #include "cholesky/kernels.hpp"
 #include "cholesky/plans.hpp"
 #include "numerics/pivot.hpp"
+#include "runtime/each_type.hpp"
 #include "runtime/with_constant.hpp"
 #include "warp/warp.cuh"
 
@@ -157,10 +158,10 @@ constexpr int kResidentBlocks = std::clamp<int>(65536 / kThreads /
                                                     (sizeof(T) * (kLanes / 8 * kSlots * (kSlots + 1) + 12)),
                                                 4, 16);
 
-template <class T, int kLanes, int kSlots, bool kUpper>
+template <class T, int kLanes, int kSlots, bool kUpper, class Members>
 __global__ void __launch_bounds__(kThreads, kResidentBlocks<T, kLanes, kSlots>)
     potrf_lanes_kernel(Batch<T> a, int* info, Skip skip, unsigned count, int largest_order,
-                       const __grid_constant__ SizeClass members) {
+                       const __grid_constant__ Members members) {
   using Rows = LaneRows<T, kLanes, kSlots, kUpper>;
   constexpr int kMatricesPerBlock = kThreads / kLanes;
   __shared__ __align__(16) T scratch[kMatricesPerBlock][Rows::kScratch];
@@ -176,15 +177,18 @@ __global__ void __launch_bounds__(kThreads, kResidentBlocks<T, kLanes, kSlots>)
             live ? member.n : 0,
             opaque(threadIdx.x % kLanes)};
   rows.load();
-  if constexpr (Rows::kRuns) rows.set_diagonal_apart();
 
   int good = 0;
-  Pivot<Real<T>> pivot = take_pivot(__shfl_sync(kAllLanes, real_part(rows.a[0][0][0]), 0, kLanes));
+  Pivot<Real<T>> pivot{};
   unrolled(std::make_integer_sequence<int, kLanes * kSlots>{}, [&](auto column) {
     constexpr int j = column.value;
     // A branch per column also keeps the compiler from putting off updates and holding their factors.
     // Past a matrix's own order its pivots are zero, and so not good.
     if (j < largest_order) {
+      // Before the branch, these would be put among the loads, and the later loads would wait for the
+      // earlier.
+      if constexpr (j == 0 && Rows::kRuns) rows.set_diagonal_apart();
+      if constexpr (j == 0) pivot = take_pivot(from_lane(real_part(rows.a[0][0][0]), 0, kLanes));
       good += is_good_root(pivot.root);
       pivot = take_pivot(rows.eliminate(j, pivot));
     }
@@ -195,25 +199,28 @@ __global__ void __launch_bounds__(kThreads, kResidentBlocks<T, kLanes, kSlots>)
 
 template <class T, int kLanes, int kSlots>
 void launch_lanes(const PotrfProblem& problem, const SizeClass& members, const Queue& queue) {
-  launch(problem.upper() ? potrf_lanes_kernel<T, kLanes, kSlots, true>
-                         : potrf_lanes_kernel<T, kLanes, kSlots, false>,
-         {ceil_div<unsigned>(problem.batch, kThreads / kLanes), kThreads}, queue.stream, problem.a.as<T>(),
-         problem.info, problem.skip, problem.batch, problem.n, members);
+  // These are over so soon that looking up sizes would show.
+  members.plain_if<std::is_same_v<T, float> && kSlots <= 4>([&](const auto& sizes) {
+    using Members = std::decay_t<decltype(sizes)>;
+    launch(problem.upper() ? potrf_lanes_kernel<T, kLanes, kSlots, true, Members>
+                           : potrf_lanes_kernel<T, kLanes, kSlots, false, Members>,
+           {ceil_div<unsigned>(problem.batch, kThreads / kLanes), kThreads}, queue.stream, problem.a.as<T>(),
+           problem.info, problem.skip, problem.batch, problem.n, sizes);
+  });
 }
 
 }  // namespace
 
+template <class T>
 void potrf_lanes(const PotrfProblem& problem, const SizeClass& members, const Queue& queue) {
-  with_any_scalar(problem.type, [&](auto zero) {
-    using T = decltype(zero);
-    constexpr int kMostForEight = sizeof(T) == 16 ? 16 : lanes_max_order(sizeof(T));
-    if constexpr (kMostForEight < lanes_max_order(sizeof(T))) {
-      if (problem.n > kMostForEight) return launch_lanes<T, 16, 2>(problem, members, queue);
-    }
-    with_constant<1, kMostForEight / 8>(ceil_div(problem.n, 8), [&](auto slots) {
-      launch_lanes<T, 8, slots.value>(problem, members, queue);
-    });
-  });
+  constexpr int kMostForEight = sizeof(T) == 16 ? 16 : lanes_max_order(sizeof(T));
+  if constexpr (kMostForEight < lanes_max_order(sizeof(T))) {
+    if (problem.n > kMostForEight) return launch_lanes<T, 16, 2>(problem, members, queue);
+  }
+  with_constant<1, kMostForEight / 8>(
+      ceil_div(problem.n, 8), [&](auto slots) { launch_lanes<T, 8, slots.value>(problem, members, queue); });
 }
+
+BD_INSTANTIATE(potrf_lanes);
 
 }  // namespace bd::cuda

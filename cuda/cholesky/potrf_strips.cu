@@ -5,6 +5,7 @@
 #include "cholesky/kernels.hpp"
 #include "cholesky/row_scale.hpp"
 #include "cholesky/strip_factor.cuh"
+#include "runtime/each_type.hpp"
 #include "runtime/with_constant.hpp"
 
 namespace bd::cuda {
@@ -17,10 +18,10 @@ constexpr int kResidentBlocks = std::max<int>(1, 65536 / (kStrips * kWarpSize) /
                                                      ((8 * std::max(kStrips, sizeof(R) == 4 ? 3 : 4) + 32) *
                                                       sizeof(R) / 4));
 
-template <class T, int kStrips>
+template <class T, int kStrips, class Members>
 __global__ void __launch_bounds__(kStrips* kWarpSize, kResidentBlocks<Real<T>, kStrips>)
     potrf_strips_kernel(Batch<T> a, bool upper, int* info, Skip skip,
-                        const __grid_constant__ SizeClass members) {
+                        const __grid_constant__ Members members) {
   const ClassMember member = members[blockIdx.x];
   if (skip(member.index)) return;
   const int order = member.n * kParts<T>;
@@ -52,18 +53,21 @@ __global__ void __launch_bounds__(kStrips* kWarpSize, kResidentBlocks<Real<T>, k
 
 }  // namespace
 
+template <class T>
 void potrf_strips(const PotrfProblem& problem, const SizeClass& members, const Queue& queue) {
-  with_any_scalar(problem.type, [&](auto zero) {
-    using T = decltype(zero);
-    const int strips = ceil_div(problem.n * kParts<T>, kSquareEdge);
-    with_constant<3, kMostStrips<Real<T>>>(strips, [&](auto compiled) {
-      constexpr int kStrips = compiled.value;
-      const Grid grid{unsigned(problem.batch), unsigned(strips * kWarpSize),
-                      panels_and_scales(kStrips) * sizeof(Real<T>)};
-      launch(potrf_strips_kernel<T, kStrips>, grid, queue.stream, problem.a.as<T>(), problem.upper(),
-             problem.info, problem.skip, members);
+  const int strips = ceil_div(problem.n * kParts<T>, kSquareEdge);
+  with_constant<3, kMostStrips<Real<T>>>(strips, [&](auto compiled) {
+    constexpr int kStrips = compiled.value;
+    const Grid grid{unsigned(problem.batch), unsigned(strips * kWarpSize),
+                    panels_and_scales(kStrips) * sizeof(Real<T>)};
+    // These have the fewest registers, and sizes that they had to look up would cost them up to a tenth.
+    members.plain_if<std::is_same_v<T, float> && kStrips <= 7>([&](const auto& sizes) {
+      launch(potrf_strips_kernel<T, kStrips, std::decay_t<decltype(sizes)>>, grid, queue.stream,
+             problem.a.as<T>(), problem.upper(), problem.info, problem.skip, sizes);
     });
   });
 }
+
+BD_INSTANTIATE(potrf_strips);
 
 }  // namespace bd::cuda

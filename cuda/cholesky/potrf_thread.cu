@@ -5,6 +5,7 @@
 #include "cholesky/dispatch.hpp"
 #include "cholesky/kernels.hpp"
 #include "numerics/register_factor.hpp"
+#include "runtime/each_type.hpp"
 #include "runtime/with_constant.hpp"
 #include "warp/warp_stage.cuh"
 
@@ -92,24 +93,18 @@ __global__ void __launch_bounds__(kThreads)
   stage.store_triangle(upper);
 }
 
-void launch_threads(const PotrfProblem& problem, const Operand& b, int nrhs, const Queue& queue) {
-  with_any_scalar(problem.type, [&](auto zero) {
-    using T = decltype(zero);
-    with_constant<1, potrf_thread_max_order(sizeof(T))>(problem.n, [&](auto n) {
-      const Grid grid{ceil_div<unsigned>(problem.batch, kThreads), kThreads,
-                      nrhs > 0 ? kWarps * sizeof(StagedVectors<T, n.value>) : 0};
-      launch(potrf_thread_kernel<T, n.value>, grid, queue.stream, problem.a.as<T>(), problem.upper(),
-             problem.info, problem.batch, problem.skip, b.as<T>(), nrhs);
-    });
+}  // namespace
+
+template <class T>
+void potrf_thread(const PotrfProblem& problem, const Operand& b, int nrhs, const Queue& queue) {
+  with_constant<1, potrf_thread_max_order(sizeof(T))>(problem.n, [&](auto n) {
+    const Grid grid{ceil_div<unsigned>(problem.batch, kThreads), kThreads,
+                    nrhs > 0 ? kWarps * sizeof(StagedVectors<T, n.value>) : 0};
+    launch(potrf_thread_kernel<T, n.value>, grid, queue.stream, problem.a.as<T>(), problem.upper(),
+           problem.info, problem.batch, problem.skip, b.as<T>(), nrhs);
   });
 }
 
-}  // namespace
-
-void potrf_thread(const PotrfProblem& problem, const Queue& queue) { launch_threads(problem, {}, 0, queue); }
-
-void posv_thread(const PosvProblem& problem, const Queue& queue) {
-  launch_threads({problem, problem.uplo, problem.a, problem.info}, problem.b, problem.nrhs, queue);
-}
+BD_INSTANTIATE(potrf_thread);
 
 }  // namespace bd::cuda

@@ -16,6 +16,7 @@
 #include "cholesky/tile_chunks.hpp"
 #include "mainloop/packed_loop.cuh"
 #include "mainloop/product.cuh"
+#include "runtime/each_type.hpp"
 
 namespace bd::cuda {
 namespace {
@@ -232,24 +233,22 @@ void launch_tiles(const TileChunk& chunk, const Queue& queue) {
 
 }  // namespace
 
-void potrf_tiles(Scalar type, const TileChunk& chunk, TileProduct product, const Queue& queue) {
+template <class T>
+void potrf_tiles(const TileChunk& chunk, TileProduct product, const Queue& queue) {
   using PortableFeed = Sm80Feed<Left::packed, kTileWarps>;
-  with_any_scalar(type, [&](auto zero) {
-    using T = decltype(zero);
-    if constexpr (sizeof(Real<T>) == sizeof(double)) {
-      if (!queue.device.wgmma)
-        return launch_tiles<T, PackedLoop<DoubleUpdate<T>, PortableFeed>>(chunk, queue);
-      // A third stage would leave too little L1 for the loads of a tile of doubles.
-      launch_tiles<T, PackedLoop<DoubleUpdate<T>, Sm90Feed<Left::packed, 32 * 1024, 2>>>(chunk, queue);
-    } else {
-      if (!queue.device.wgmma)
-        return launch_tiles<T, PackedLoop<HalvesUpdate<T>, PortableFeed>>(chunk, queue);
-      if (product == TileProduct::wide) return launch_tiles<T, Sm90Product<Left::packed>>(chunk, queue);
-      if (product == TileProduct::high_halves)
-        return launch_tiles<T, Sm90Product<Left::packed, true>>(chunk, queue);
-      launch_tiles<T, PackedLoop<WarpgroupUpdate<T>, Sm90Feed<Left::packed, 16 * 1024, 3>>, 2>(chunk, queue);
-    }
-  });
+  if constexpr (sizeof(Real<T>) == sizeof(double)) {
+    if (!queue.device.wgmma) return launch_tiles<T, PackedLoop<DoubleUpdate<T>, PortableFeed>>(chunk, queue);
+    // A third stage would leave too little L1 for the loads of a tile of doubles.
+    launch_tiles<T, PackedLoop<DoubleUpdate<T>, Sm90Feed<Left::packed, 32 * 1024, 2>>>(chunk, queue);
+  } else {
+    if (!queue.device.wgmma) return launch_tiles<T, PackedLoop<HalvesUpdate<T>, PortableFeed>>(chunk, queue);
+    if (product == TileProduct::wide) return launch_tiles<T, Sm90Product<Left::packed>>(chunk, queue);
+    if (product == TileProduct::high_halves)
+      return launch_tiles<T, Sm90Product<Left::packed, true>>(chunk, queue);
+    launch_tiles<T, PackedLoop<WarpgroupUpdate<T>, Sm90Feed<Left::packed, 16 * 1024, 3>>, 2>(chunk, queue);
+  }
 }
+
+BD_INSTANTIATE(potrf_tiles);
 
 }  // namespace bd::cuda

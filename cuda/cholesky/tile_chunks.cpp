@@ -104,6 +104,10 @@ struct ChunkLayout {
   }
 };
 
+void run_chunk(Scalar type, const TileChunk& chunk, TileProduct product, const Queue& queue) {
+  with_any_scalar(type, [&](auto zero) { potrf_tiles<decltype(zero)>(chunk, product, queue); });
+}
+
 }  // namespace
 
 void enqueue_tiles(const Plan& plan, const PotrfProblem& problem, const Queue& queue) {
@@ -121,18 +125,18 @@ void enqueue_tiles(const Plan& plan, const PotrfProblem& problem, const Queue& q
                         workspace};
     const int rows = count * workspace.tiles;
     list.count = cohort.schedule().task_count();
-    potrf_tiles(problem.type,
-                {problem.a,
-                 problem.info,
-                 problem.skip,
-                 problem.upper(),
-                 rows > queue.device.multiprocessors,
-                 rows,
-                 list,
-                 SizeClass(problem, problem.a.ld),
-                 {nullptr, 1, {cohort}},
-                 {nullptr, 1, {}}},
-                product, queue);
+    run_chunk(problem.type,
+              {problem.a,
+               problem.info,
+               problem.skip,
+               problem.upper(),
+               rows > queue.device.multiprocessors,
+               rows,
+               list,
+               SizeClass(problem, problem.a.ld),
+               {nullptr, 1, {cohort}},
+               {nullptr, 1, {}}},
+              product, queue);
   }
 }
 
@@ -159,20 +163,20 @@ void enqueue_tiles(const GroupedPotrf& problem, const Plan* forced, const SizeCl
                          chunk.back().first + chunk.back().shape.batch - chunk[0].first};
     const TileProduct product = product_for(*parts.plan, smallest, queue);
     const std::vector<Slice> slices = interleave(layout.cohorts, resident_blocks(product, queue.device));
-    potrf_tiles(problem.type,
-                {pointer_array(problem.a, 0),
-                 problem.info,
-                 {},
-                 problem.upper(),
-                 layout.tile_rows > queue.device.multiprocessors,
-                 layout.tile_rows,
-                 layout.list,
-                 members,
-                 TileChunk::Cohorts::send(layout.cohorts.data(), static_cast<int>(layout.cohorts.size()),
-                                          layout.cohort_table, queue.stream),
-                 TileChunk::Slices::send(slices.data(), static_cast<int>(slices.size()), layout.slice_table,
-                                         queue.stream)},
-                product, queue);
+    run_chunk(problem.type,
+              {pointer_array(problem.a, 0),
+               problem.info,
+               {},
+               problem.upper(),
+               layout.tile_rows > queue.device.multiprocessors,
+               layout.tile_rows,
+               layout.list,
+               members,
+               TileChunk::Cohorts::send(layout.cohorts.data(), static_cast<int>(layout.cohorts.size()),
+                                        layout.cohort_table, queue.stream),
+               TileChunk::Slices::send(slices.data(), static_cast<int>(slices.size()), layout.slice_table,
+                                       queue.stream)},
+              product, queue);
   }
 }
 

@@ -30,7 +30,8 @@ enum class TileProduct { wide, high_halves, dual };
 /// Fills the chunk's list, finds its rows' scales and clears its counters.
 void list_tile_jobs(Scalar type, const TileChunk& chunk, int operand_bytes, const Queue& queue);
 
-void potrf_tiles(Scalar type, const TileChunk& chunk, TileProduct product, const Queue& queue);
+template <class T>
+void potrf_tiles(const TileChunk& chunk, TileProduct product, const Queue& queue);
 
 void enqueue_tiles(const Plan& plan, const PotrfProblem& problem, const Queue& queue);
 

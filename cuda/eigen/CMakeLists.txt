@@ -5,12 +5,8 @@ if(BD_WITH_CUDA)
   target_sources(bdsolve_cuda PRIVATE grouped/dispatch.cpp grouped/layout.cpp grouped/padded.cu)
   target_sources(bdsolve_cuda PRIVATE dispatch.cpp arrange.cu screen.cu sort.cu)
   target_sources(bdsolve_cuda PRIVATE cusolver/cusolver.cpp cusolver/check.cu cusolver/results.cu)
-  target_sources(bdsolve_cuda PRIVATE sytrd/sytrd.cpp sytrd/phase_complex_double.cu
-                 sytrd/phase_complex_float.cu sytrd/phase_double.cu sytrd/phase_float.cu)
-  # A file's kernels are loaded together, so a file for each type shortens a first call.
-  foreach(type float double complex_float complex_double)
-    target_sources(bdsolve_cuda PRIVATE small/columns_${type}.cu small/thread_${type}.cu)
-  endforeach()
+  target_sources(bdsolve_cuda PRIVATE sytrd/sytrd.cpp)
+  bd_add_kernels_by_type(small/columns.cu small/thread_high.cu small/thread_low.cu sytrd/phase.cu)
   target_sources(bdsolve_cuda PRIVATE ormtr/larfb.cu ormtr/larfb_sliced.cu ormtr/larft.cu stedc/leaf_vectors.cu
                  stedc/merge_vectors.cu stedc/secular_tree.cu stedc/sort_vectors.cu stebz/sturm.cu)
   target_sources(bdsolve_cuda PRIVATE latrd/latrd.cpp latrd/phase.cu)

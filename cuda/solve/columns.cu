@@ -4,6 +4,7 @@
 // own shared memory, in the order of the sweep. Each lane then substitutes in its registers, while all read
 // the same entries of the triangle. Groups meet only in warp barriers; one with no work runs along on zeros.
 #include "ptx/cp_async.cuh"
+#include "runtime/each_type.hpp"
 #include "solve/inverse_pivot.hpp"
 #include "solve/kernels.hpp"
 #include "solve/lane_squares.cuh"
@@ -108,9 +109,9 @@ __global__ void __launch_bounds__(kSquareThreads)
 
 }  // namespace
 
+template <class T>
 void solve_columns(const SolveProblem& problem, const Queue& queue, const SizeClass* members) {
-  with_lane_squares(problem, [&](auto zero, auto edge, unsigned /*blocks*/) {
-    using T = decltype(zero);
+  with_lane_squares(problem, [&](auto edge, unsigned /*blocks*/) {
     constexpr int kGroupsPerBlock = kSquareThreads / edge.value;
     const int groups = ceil_div(problem.nrhs, edge.value);
     const Grid grid{blocks_for(ceil_div<int64_t>(int64_t{problem.batch} * groups, kGroupsPerBlock)),
@@ -121,5 +122,7 @@ void solve_columns(const SolveProblem& problem, const Queue& queue, const SizeCl
     });
   });
 }
+
+BD_INSTANTIATE(solve_columns);
 
 }  // namespace bd::cuda

@@ -11,6 +11,7 @@
 #include <algorithm>
 
 #include "mainloop/sm80_pipeline.cuh"
+#include "runtime/each_type.hpp"
 #include "solve/kernels.hpp"
 #include "solve/own_sizes.hpp"
 #include "solve/relay.cuh"
@@ -190,12 +191,7 @@ void multiply_direct(const ProductJob<T>& job, int width, const Queue& queue) {
   });
 }
 
-#define BD_INSTANTIATE(T)                                                                                  \
-  template void solve_direct(const SweepJob<T>&, int, const RelayLayout&, const Queue&, const SizeClass*); \
-  template void multiply_direct(const ProductJob<T>&, int, const Queue&);
-BD_INSTANTIATE(float)
-BD_INSTANTIATE(double)
-BD_INSTANTIATE(Complex<float>)
-BD_INSTANTIATE(Complex<double>)
+BD_INSTANTIATE(solve_direct);
+BD_INSTANTIATE(multiply_direct);
 
 }  // namespace bd::cuda

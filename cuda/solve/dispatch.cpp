@@ -93,20 +93,29 @@ ProductJob<T> product_of(const ProductStep& step) {
           adjoint};
 }
 
+/// For the plans that pack nothing.
+template <class T>
+void solve_in_place(const SolveRoute& route, const SolveProblem& solve, const RelayLayout& relay,
+                    const Queue& queue, const SizeClass* members) {
+  if (route.is(kSolveLanes)) return solve_lanes<T>(solve, queue, members);
+  if (route.is(kSolveColumns)) return solve_columns<T>(solve, queue, members);
+  if (route.is(kSolveQuads)) return solve_quads<T>(solve, queue, members);
+  if (route.is(kSolveStrips) || route.is(kSolveStripsRelay))
+    return solve_strips<T>(solve, relay, queue, members);
+  const Sweeping<T> work = sweeps_of<T>(solve);
+  for (int sweep = 0; sweep < work.count; ++sweep)
+    solve_direct(for_sides(work.sweeps[sweep], route.odd_sides, route.sides), route.width(), relay, queue,
+                 members);
+}
+
 /// Solves for all but the route's odd right-hand sides, which only the tensor-core kernels leave.
 void follow(const SolveRoute& route, const SolveProblem& solve, const Queue& queue) {
-  if (route.is(kSolveLanes)) return solve_lanes(solve, queue);
-  if (route.is(kSolveColumns)) return solve_columns(solve, queue);
-  if (route.is(kSolveQuads)) return solve_quads(solve, queue);
   Arena arena(queue.workspace);
   const RelayLayout relay = route.relayed() ? RelayLayout(arena, solve.batch, route.sides) : RelayLayout();
-  if (route.is(kSolveStrips) || route.is(kSolveStripsRelay)) return solve_strips(solve, relay, queue);
   with_any_scalar(solve.type, [&](auto zero) {
     using T = decltype(zero);
     if (route.is(kSolvePacked)) return solve_in_chunks<T>(solve, route, queue);
-    const Sweeping<T> work = sweeps_of<T>(solve);
-    for (int sweep = 0; sweep < work.count; ++sweep)
-      solve_direct(for_sides(work.sweeps[sweep], route.odd_sides, route.sides), route.width(), relay, queue);
+    solve_in_place<T>(route, solve, relay, queue, nullptr);
   });
 }
 
@@ -119,6 +128,17 @@ void enqueue(const SolveProblem& problem, const SolveSettings& settings, const Q
   if (route.odd_sides == 0) return;
   const SolveProblem odd = with_sides(solve, route.odd_sides);
   follow(plan_route(odd, settings), odd, queue);
+}
+
+void enqueue(const Plan& plan, const SolveProblem& largest, const SizeClass& members,
+             const RelayLayout& relay, const Queue& queue) {
+  const SolveRoute route{&plan, largest.batch, largest.nrhs, 0};
+  with_any_scalar(largest.type, [&](auto zero) {
+    using T = decltype(zero);
+    if (!route.is(kSolvePacked)) return solve_in_place<T>(route, largest, relay, queue, &members);
+    for (const SweepJob<T>& sweep : sweeps_of<T>(largest).sweeps)
+      solve_packed(sweep, packed_shape(largest, largest.nrhs), queue, &members);
+  });
 }
 
 void enqueue(const PotriProblem& problem, const SolveSettings& settings, const Queue& queue) {
@@ -136,6 +156,14 @@ void enqueue(const ProductStep& step, const SolveSettings& settings, const Queue
       multiply_packed(part_of(job, first, route.matrices), packed_shape(step), queue);
     });
   });
+}
+
+void enqueue_fused(const PosvProblem& problem, const Queue& queue) {
+  with_any_scalar(problem.type, [&](auto zero) { posv_lanes<decltype(zero)>(problem, queue); });
+}
+
+void enqueue_fused(const PotriProblem& problem, const Queue& queue) {
+  with_any_scalar(problem.type, [&](auto zero) { potri_lanes<decltype(zero)>(problem, queue); });
 }
 
 }  // namespace bd::cuda

@@ -2,6 +2,7 @@
 // sizes that each takes.
 #pragma once
 
+#include "core/composed_problems.hpp"
 #include "mixed/size_class.hpp"
 #include "runtime/launch.hpp"
 #include "solve/jobs.hpp"
@@ -10,10 +11,19 @@
 
 namespace bd::cuda {
 
+template <class T>
+void posv_lanes(const PosvProblem& problem, const Queue& queue);
+template <class T>
+void potri_lanes(const PotriProblem& problem, const Queue& queue);
+
 /// With `members`, each matrix has its own sizes (own_sizes.hpp).
+template <class T>
 void solve_lanes(const SolveProblem& problem, const Queue& queue, const SizeClass* members = nullptr);
+template <class T>
 void solve_columns(const SolveProblem& problem, const Queue& queue, const SizeClass* members = nullptr);
+template <class T>
 void solve_quads(const SolveProblem& problem, const Queue& queue, const SizeClass* members = nullptr);
+template <class T>
 void solve_strips(const SolveProblem& problem, const RelayLayout& layout, const Queue& queue,
                   const SizeClass* members = nullptr);
 
@@ -26,7 +36,8 @@ void multiply_direct(const ProductJob<T>& job, int width, const Queue& queue);
 
 /// The queue's workspace holds a PackedLayout of the shape. Both pack all that they read before they write.
 template <class T>
-void solve_packed(const SweepJob<T>& job, const PackedShape& shape, const Queue& queue);
+void solve_packed(const SweepJob<T>& job, const PackedShape& shape, const Queue& queue,
+                  const SizeClass* members = nullptr);
 template <class T>
 void multiply_packed(const ProductJob<T>& job, const PackedShape& shape, const Queue& queue);
 

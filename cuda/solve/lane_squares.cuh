@@ -26,15 +26,12 @@ __device__ __forceinline__ StagedMatrix<T, kEdge>& group_square() {
   return squares[threadIdx.x / kEdge].square;
 }
 
-/// Calls `body` with a zero of the scalar type, the lanes of a group as a constant, and the number of blocks.
+/// Calls `body` with the lanes of a group as a constant, and the number of blocks.
 template <class Body>
 void with_lane_squares(const Shape& shape, Body body) {
-  with_any_scalar(shape.type, [&](auto zero) {
-    with_constant<2, 5>(32 - __builtin_clz((shape.n - 1) | 3), [&](auto log2_edge) {
-      constexpr int kEdge = 1 << log2_edge.value;
-      body(zero, std::integral_constant<int, kEdge>{},
-           ceil_div<unsigned>(shape.batch, kSquareThreads / kEdge));
-    });
+  with_constant<2, 5>(32 - __builtin_clz((shape.n - 1) | 3), [&](auto log2_edge) {
+    constexpr int kEdge = 1 << log2_edge.value;
+    body(std::integral_constant<int, kEdge>{}, ceil_div<unsigned>(shape.batch, kSquareThreads / kEdge));
   });
 }
 

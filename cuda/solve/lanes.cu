@@ -6,7 +6,7 @@
 
 #include "cholesky/diagonal_run.cuh"
 #include "numerics/pivot.hpp"
-#include "solve/dispatch.hpp"
+#include "runtime/each_type.hpp"
 #include "solve/kernels.hpp"
 #include "solve/lane_squares.cuh"
 #include "solve/own_sizes.hpp"
@@ -105,10 +105,9 @@ __global__ void __launch_bounds__(kSquareThreads)
   }
 }
 
-template <bool kFactors, class Sizes>
+template <class T, bool kFactors, class Sizes>
 void launch_groups(const SolveProblem& problem, int run, const Sizes& sizes, const Queue& queue) {
-  with_lane_squares(problem, [&](auto zero, auto edge, unsigned blocks) {
-    using T = decltype(zero);
+  with_lane_squares(problem, [&](auto edge, unsigned blocks) {
     launch(solve_lanes_kernel<T, edge.value, kFactors, Sizes>,
            {dim3(blocks, ceil_div(problem.nrhs, run)), kSquareThreads}, queue.stream, VectorJob<T>(problem),
            run, sizes);
@@ -117,6 +116,7 @@ void launch_groups(const SolveProblem& problem, int run, const Sizes& sizes, con
 
 }  // namespace
 
+template <class T>
 void solve_lanes(const SolveProblem& problem, const Queue& queue, const SizeClass* members) {
   // Long runs stage the triangle less often, and short ones spread a small batch over the device.
   constexpr int kLongestRun = 16, kMostRuns = 65535, kGroupsPerMultiprocessor = 128;
@@ -124,14 +124,18 @@ void solve_lanes(const SolveProblem& problem, const Queue& queue, const SizeClas
   const int64_t run =
       std::clamp<int64_t>(sides / (kGroupsPerMultiprocessor * queue.device.multiprocessors), 1, kLongestRun);
   with_sizes(members, [&](const auto& sizes) {
-    launch_groups<false>(problem, std::max(static_cast<int>(run), ceil_div(problem.nrhs, kMostRuns)), sizes,
-                         queue);
+    launch_groups<T, false>(problem, std::max(static_cast<int>(run), ceil_div(problem.nrhs, kMostRuns)),
+                            sizes, queue);
   });
 }
 
-void enqueue_fused(const PosvProblem& problem, const Queue& queue) {
-  launch_groups<true>({problem, problem.uplo, problem.nrhs, problem.a, problem.b, problem.info}, problem.nrhs,
-                      SameSizes{}, queue);
+template <class T>
+void posv_lanes(const PosvProblem& problem, const Queue& queue) {
+  launch_groups<T, true>({problem, problem.uplo, problem.nrhs, problem.a, problem.b, problem.info},
+                         problem.nrhs, SameSizes{}, queue);
 }
+
+BD_INSTANTIATE(solve_lanes);
+BD_INSTANTIATE(posv_lanes);
 
 }  // namespace bd::cuda

@@ -9,6 +9,7 @@
 #include "ptx/flags.cuh"
 #include "runtime/launch.hpp"
 #include "solve/k_tile.cuh"
+#include "solve/own_sizes.hpp"
 #include "solve/square_substitution.cuh"
 
 namespace bd::cuda {
@@ -25,17 +26,27 @@ struct PackJob {
   size_t counter_count;
 };
 
-template <class T, Side kSide>
+/// The operand is a solve's triangle.
+template <class T>
+BD_HOST_DEVICE PackJob<T> job_for(PackJob<T> job, const SizeClass& members, int64_t number) {
+  const ClassMember member = members[static_cast<int>(number)];
+  job.from = resized(job.from, member.n, member.n, member.lda, member.index - number);
+  return job;
+}
+
+template <class T, Side kSide, class Sizes>
 __global__ void __launch_bounds__(kTileStrips* kWarpSize)
-    pack_kernel(const __grid_constant__ PackJob<T> job, int tile_rows, int k_tiles) {
+    pack_kernel(const __grid_constant__ PackJob<T> all, int tile_rows, int k_tiles,
+                const __grid_constant__ Sizes sizes) {
   using R = Real<T>;
   constexpr int kSquares = kKTileSquares<R>, kDown = kRowParts<T, kSide>;
   let_next_kernel_start();
-  for (size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < job.counter_count;
+  for (size_t i = size_t{blockIdx.x} * blockDim.x + threadIdx.x; i < all.counter_count;
        i += size_t{gridDim.x} * blockDim.x)
-    job.counters[i] = 0;
+    all.counters[i] = 0;
   const int k = blockIdx.x % k_tiles, tile_row = blockIdx.x / k_tiles % tile_rows;
   const int matrix = blockIdx.x / k_tiles / tile_rows, strip = warp_index();
+  const PackJob<T>& job = job_for(all, sizes, matrix);
   const int top = tile_row * kTileEdge, row = top + strip * kSquareEdge, column = k * kKTileTerms<R>;
   if (column < job.from.first_column(top / kDown) * kParts<T> ||
       column >= job.from.end_column((top + kTileEdge) / kDown) * kParts<T> || row >= job.from.rows * kDown ||
@@ -71,15 +82,15 @@ __global__ void __launch_bounds__(kTileStrips* kWarpSize)
   packed.store(to, strip);
 }
 
-template <Side kSide, class T>
-void pack(const PackJob<T>& job, int batch, cudaStream_t stream) {
+template <Side kSide, class T, class Sizes>
+void pack(const PackJob<T>& job, int batch, const Sizes& sizes, cudaStream_t stream) {
   // For a real operand the sides are alike, and one kernel serves both.
   constexpr Side kSeen = kIsComplex<T> ? kSide : Side::right;
   const int tile_rows = ceil_div(job.from.rows * kRowParts<T, kSide>, kTileEdge);
   const int k_tiles = ceil_div(job.from.columns * kParts<T>, kKTileTerms<Real<T>>);
-  launch(pack_kernel<T, kSeen>,
+  launch(pack_kernel<T, kSeen, Sizes>,
          {unsigned(batch) * tile_rows * k_tiles, kTileStrips * kWarpSize, kStripsBytes}, stream, job,
-         tile_rows, k_tiles);
+         tile_rows, k_tiles, sizes);
 }
 
 }  // namespace bd::cuda

@@ -11,13 +11,15 @@
 // chain's counter of k-tiles, which spares the consumers the wait for their stores.
 //
 // The producer leaves each tile in `tiles` before it fills the tile's first stage, so the others may read it
-// once that stage is full. An empty stage announces the end.
+// once that stage is full. With mixed sizes it leaves the job of the tile's matrix too. An empty stage
+// announces the end.
 #include <algorithm>
 
 #include "mainloop/sm90_pipeline.cuh"
 #include "ptx/named_barrier.cuh"
 
 #include "ptx/registers.cuh"
+#include "runtime/each_type.hpp"
 #include "solve/kernels.hpp"
 #include "solve/pack.cuh"
 #include "solve/strip_steps.cuh"
@@ -42,7 +44,8 @@ struct Control {
   Mbarrier landed[kStages];
   OutputTile tiles[kStages + 1];  ///< Used in turn. A tile takes a stage at least, which bounds the lead.
   void* origins[kStages + 1];     ///< Of their views of `out`, whose pointers would come late from L2.
-  alignas(16) double staging[kTileStrips][kSquareElements];  ///< For the stores of a product.
+  /// For the stores of a product. A solve of mixed sizes keeps its tiles' jobs here.
+  alignas(16) double staging[kTileStrips][kSquareElements];
 };
 
 static_assert(Pipeline::kSharedBytes % alignof(Control) == 0);
@@ -67,17 +70,30 @@ struct TileSteps {
 };
 
 /// The state that each warp keeps, whatever its role.
-template <class Job>
+template <class Job, class Sizes>
 struct Worker {
   using T = typename Job::Element;
   using R = Real<T>;
 
-  const Job& job;
+  const Job& all;
+  const Sizes& sizes;
   const PackedLayout& layout;
   Pipeline pipeline;
   Control& control;
   bool eager;
   unsigned step = 0, solved_steps = 0;
+  const Job* job = &all;  ///< Of the current tile.
+
+  __device__ __forceinline__ Job* own_job(unsigned round) const {
+    static_assert(sizeof(Job) * (kStages + 1) <= sizeof(Control::staging));
+    return reinterpret_cast<Job*>(control.staging) + round % (kStages + 1);
+  }
+
+  /// Makes the tile of a round the current one.
+  __device__ __forceinline__ OutputTile begin(unsigned round) {
+    if constexpr (kMixed<Sizes>) job = own_job(round);
+    return control.tiles[round % (kStages + 1)];
+  }
 
   __device__ __forceinline__ void next_step() { step = step + 1 == Pipeline::kPeriod ? 0 : step + 1; }
 
@@ -87,24 +103,19 @@ struct Worker {
 
   __device__ __forceinline__ int* counters(const OutputTile& tile) const {
     return layout.counters +
-           (1 + tile.matrix * ceil_div(job.out.rows, kTileEdge) + tile.row) * PackedLayout::kLine;
+           (1 + tile.matrix * ceil_div(all.out.rows, kTileEdge) + tile.row) * PackedLayout::kLine;
   }
 
   __device__ __forceinline__ void produce(const TileOrder& order, int warp) {
     for (unsigned round = 0;; ++round) {
-      OutputTile& shared = control.tiles[round % (kStages + 1)];
       if (warp == 0) {
-        if (lane_index() == 0) {
-          const OutputTile next = shared = next_tile(order);
-          if (Job::kSolves && next.matrix >= 0)
-            control.origins[round % (kStages + 1)] = job.out[next.matrix].origin;
-        }
+        if (lane_index() == 0) draw_tile(order, round);
         __syncwarp();
       }
       if (Job::kSolves) bar_sync(kStageIsFree, 1 + kCopyWarps);
-      const OutputTile tile = shared;
+      const OutputTile tile = begin(round);
       if (tile.matrix < 0) break;
-      const TileSteps<Job> steps(job, tile);
+      const TileSteps<Job> steps(*job, tile);
 
       int known = Job::kSolves ? 0 : INT_MAX;
 #pragma unroll 1
@@ -112,7 +123,7 @@ struct Worker {
         if (warp == 0) fetch_product(tile, steps, k, known);
       }
       if constexpr (Job::kSolves) {
-        const SquareWindow<T, Side::left> sides(job.left, origin(round), tile.row * kTileEdge);
+        const SquareWindow<T, Side::left> sides(job->left, origin(round), tile.row * kTileEdge);
 #pragma unroll 1
         for (int k = steps.diagonal; k < steps.end; ++k, next_step())
           fetch_diagonal(tile, steps, k, warp, sides);
@@ -121,11 +132,17 @@ struct Worker {
     if (warp == 0) pipeline.acquire(step, 0);
   }
 
-  __device__ __forceinline__ OutputTile next_tile(const TileOrder& order) const {
-    for (;;) {
-      const OutputTile tile = order.at(atomic_increment(layout.counters));
-      if (tile.matrix < 0 || (TileSteps<Job>(job, tile).squares > 0 && !job.skip(tile.matrix))) return tile;
+  /// Leaves in `control` the next tile that has any work.
+  __device__ __forceinline__ void draw_tile(const TileOrder& order, unsigned round) const {
+    OutputTile tile;
+    while ((tile = order.at(atomic_increment(layout.counters))).matrix >= 0) {
+      const Job& own = job_for(all, sizes, tile.matrix);
+      if (TileSteps<Job>(own, tile).squares == 0 || all.skip(tile.matrix)) continue;
+      if constexpr (kMixed<Sizes>) *own_job(round) = own;
+      if (Job::kSolves) control.origins[round % (kStages + 1)] = own.out[tile.matrix].origin;
+      break;
     }
+    control.tiles[round % (kStages + 1)] = tile;
   }
 
   /// `known` is how many k-tiles of `left` have been seen to be there.
@@ -169,7 +186,7 @@ struct Worker {
     }
     bar_sync(kStageIsFree, 1 + kCopyWarps);
     if (warp == 0) return;
-    if (!job.identity) {
+    if (!job->identity) {
       R* const staged = reinterpret_cast<R*>(pipeline.stage(step) + kSlotBytes);
 #pragma unroll 1
       for (int strip = warp - 1; strip < steps.strips; strip += kCopyWarps)
@@ -181,9 +198,9 @@ struct Worker {
   __device__ __forceinline__ void consume(int strip) {
     for (unsigned round = 0;; ++round) {
       pipeline.wait(step);
-      const OutputTile tile = control.tiles[round % (kStages + 1)];
+      const OutputTile tile = begin(round);
       if (tile.matrix < 0) return;
-      const TileSteps<Job> steps(job, tile);
+      const TileSteps<Job> steps(*job, tile);
       Square<R> sums[kTileStrips] = {};
       typename SetAside<R, kTileStrips>::Memory memory;
       SetAside<R, kTileStrips> aside(memory);
@@ -197,15 +214,15 @@ struct Worker {
       }
       aside.add_to(sums);
       if constexpr (Job::kSolves) {
-        const SquareWindow<T, Side::left> out(job.out, origin(round),
+        const SquareWindow<T, Side::left> out(job->out, origin(round),
                                               tile.row * kTileEdge + strip * kSquareEdge);
 #pragma unroll 1
         for (int k = steps.diagonal; k < steps.end; ++k, next_step()) solve(sums, tile, steps, k, strip, out);
       } else {
         const int row = tile.row * kTileEdge + strip * kSquareEdge, column = tile.column * kTileEdge;
-        store_strip(sums, job, tile.matrix, row, tile.column * kTileStrips,
+        store_strip(sums, *job, tile.matrix, row, tile.column * kTileStrips,
                     reinterpret_cast<R*>(control.staging[strip]),
-                    Overlap<T>(job, row, kSquareEdge, column, kTileEdge).squares);
+                    Overlap<T>(*job, row, kSquareEdge, column, kTileEdge).squares);
       }
     }
   }
@@ -265,10 +282,10 @@ struct Worker {
 #pragma unroll 1
     for (int s = 0; s < min(kKTileSquares<R>, order);
          ++s, own += kSquareElements, corner += kPitch + kSquareElements) {
-      if ((first + s) * kSquareEdge < job.out.first_column(row) * kParts<T>) {
+      if ((first + s) * kSquareEdge < job->out.first_column(row) * kParts<T>) {
         store_square(own, Square<R>{});
       } else {
-        solve_square(front, job, row, first + s, own, corner, kPitch, order - s - 1);
+        solve_square(front, *job, row, first + s, own, corner, kPitch, order - s - 1);
       }
     }
 #pragma unroll
@@ -279,9 +296,9 @@ struct Worker {
   __device__ __forceinline__ void announce() {
     for (unsigned round = 0;; ++round) {
       pipeline.wait(step);
-      const OutputTile tile = control.tiles[round % (kStages + 1)];
+      const OutputTile tile = begin(round);
       if (tile.matrix < 0) return;
-      const TileSteps<Job> steps(job, tile);
+      const TileSteps<Job> steps(*job, tile);
 #pragma unroll 1
       for (int k = steps.first; k < steps.end; ++k, next_step()) {
         pipeline.wait(step);
@@ -295,7 +312,7 @@ struct Worker {
   }
 
   __device__ __forceinline__ bool is_last(const OutputTile& tile) const {
-    return (tile.column + 1) * kTileEdge >= job.out.columns * kParts<T>;
+    return (tile.column + 1) * kTileEdge >= job->out.columns * kParts<T>;
   }
 
   __device__ __forceinline__ bool is_announced(const OutputTile& tile, const TileSteps<Job>& steps,
@@ -305,20 +322,23 @@ struct Worker {
 };
 
 /// With `eager`, the chains decide the time, so each k-tile of the solution is announced on its own.
-template <class Job>
+template <class Job, class Sizes>
 __global__ void __launch_bounds__(kThreads, 1)
     packed_kernel(const __grid_constant__ Job job, const __grid_constant__ PackedLayout layout,
-                  TileOrder order, bool eager) {
+                  TileOrder order, bool eager, const __grid_constant__ Sizes sizes) {
 #if BD_HOPPER_CODE
   char* const shared = dynamic_shared<char>();
-  Worker<Job> worker{job, layout, Pipeline(shared, kTileStrips + (Job::kSolves ? 1 : 0)),
-                     *reinterpret_cast<Control*>(shared + Pipeline::kSharedBytes), eager};
+  Worker<Job, Sizes> worker{job,
+                            sizes,
+                            layout,
+                            Pipeline(shared, kTileStrips + (Job::kSolves ? 1 : 0)),
+                            *reinterpret_cast<Control*>(shared + Pipeline::kSharedBytes),
+                            eager};
   if (threadIdx.x < kStages) worker.control.landed[threadIdx.x].init(kCopyWarps * kWarpSize);
   __syncthreads();
   wait_for_previous_kernel();
   // A scheduler has 504 registers a lane for two consumers and a third warp. That one must not spill: its
-  // copies
-  // flush L1, so each reload would come from L2.
+  // copies flush L1, so each reload would come from L2.
   constexpr int kProducerRegisters = !Job::kSolves                                          ? 40
                                      : sizeof(Real<typename Job::Element>) == sizeof(float) ? 72
                                                                                             : 56;
@@ -345,46 +365,42 @@ int wave_width(int columns, int blocks) {
   return Job::kSolves ? std::max(1, 40 * blocks / (5 + columns)) : std::max(12, blocks / columns);
 }
 
-template <class Job>
-void run_packed(const Job& job, const PackedShape& shape, const Queue& queue) {
+template <class Job, class Sizes>
+void run_packed(const Job& job, const PackedShape& shape, const Sizes& sizes, const Queue& queue) {
   using T = typename Job::Element;
   Arena arena(queue.workspace);
   const PackedLayout layout(arena, shape, job.batch);
   if (!Job::kSolves && !shape.twins)
     pack<Side::left>(PackJob<T>{job.left, layout.left, job.skip, false, false, {}, nullptr, 0}, job.batch,
-                     queue.stream);
+                     SameSizes{}, queue.stream);
   Diagonal diagonal{};
   if constexpr (Job::kSolves) diagonal = job.diagonal;
   pack<Side::right>(PackJob<T>{job.right, layout.right, job.skip, job.conjugated, Job::kSolves, diagonal,
                                layout.counters, layout.counter_count},
-                    job.batch, queue.stream);
+                    job.batch, sizes, queue.stream);
   const int blocks = queue.device.multiprocessors;
   const int rows = ceil_div(job.left.rows, kTileEdge),
             columns = ceil_div(job.right.rows * kParts<T>, kTileEdge);
   const TileOrder order(job.batch, rows, columns, wave_width<Job>(columns, blocks));
   Grid grid{unsigned(std::min(order.count(), blocks)), kThreads, Pipeline::kSharedBytes + sizeof(Control)};
   grid.overlaps = true;
-  launch(packed_kernel<Job>, grid, queue.stream, job, layout, order, job.batch * rows < blocks);
+  launch(packed_kernel<Job, Sizes>, grid, queue.stream, job, layout, order, job.batch * rows < blocks, sizes);
 }
 
 }  // namespace
 
 template <class T>
-void solve_packed(const SweepJob<T>& job, const PackedShape& shape, const Queue& queue) {
-  run_packed(job, shape, queue);
+void solve_packed(const SweepJob<T>& job, const PackedShape& shape, const Queue& queue,
+                  const SizeClass* members) {
+  with_sizes(members, [&](const auto& sizes) { run_packed(job, shape, sizes, queue); });
 }
 
 template <class T>
 void multiply_packed(const ProductJob<T>& job, const PackedShape& shape, const Queue& queue) {
-  run_packed(job, shape, queue);
+  run_packed(job, shape, SameSizes{}, queue);
 }
 
-#define BD_INSTANTIATE(T)                                                           \
-  template void solve_packed(const SweepJob<T>&, const PackedShape&, const Queue&); \
-  template void multiply_packed(const ProductJob<T>&, const PackedShape&, const Queue&);
-BD_INSTANTIATE(float)
-BD_INSTANTIATE(double)
-BD_INSTANTIATE(Complex<float>)
-BD_INSTANTIATE(Complex<double>)
+BD_INSTANTIATE(solve_packed);
+BD_INSTANTIATE(multiply_packed);
 
 }  // namespace bd::cuda

@@ -23,19 +23,38 @@ const Plan* named(const char* name) {
                         [&](const Plan& plan) { return std::strcmp(plan.name, name) == 0; });
 }
 
-/// The table's plan. A matrix counts in the batch once for every 64 right-hand sides.
-const Plan* choose(const Shape& shape, int nrhs, const SolveSettings& settings) {
-  const int64_t groups = int64_t{shape.batch} * ceil_div(nrhs, 64);
-  const Shape asked{shape.type, shape.n, static_cast<int>(std::min<int64_t>(groups, INT_MAX))};
+/// The table's plan for `count` groups of 64 right-hand sides, among the rows for `nrhs` to a matrix.
+const Plan* look_up(const Shape& shape, int64_t count, int nrhs, const SolveSettings& settings) {
+  constexpr int kLargestTimed = 4096;  // Beyond it, fewer systems fill the device.
+  if (shape.n > kLargestTimed) count = std::min<int64_t>(count, INT_MAX) * shape.n / kLargestTimed;
+  const Shape asked{shape.type, shape.n, static_cast<int>(std::min<int64_t>(count, INT_MAX))};
   const Plan* const plan = &choose_plan(potrs_plans(), asked, settings.device, settings.forced, nrhs);
   if (!settings.lean) return plan;
   if (plan->family == kSolveStripsRelay) return named("strips");
   return plan->family == kSolveDirectRelay || plan->family == kSolvePacked ? named("direct64") : plan;
 }
 
-/// Only the tensor-core kernels multiply, or solve for a triangle, and both do best in wide tiles.
+int64_t groups_of(const Shape& shape, int nrhs) { return int64_t{shape.batch} * ceil_div(nrhs, 64); }
+
+/// The table times `strips` only up to kMostStripSides. It takes as long for as many right-hand sides in all,
+/// whichever matrices they belong to.
+const Plan* choose(const Shape& shape, int nrhs, const SolveSettings& settings) {
+  constexpr int kMostStripSides = 96;
+  if (nrhs > kMostStripSides) {
+    const int64_t matrices = ceil_div<int64_t>(int64_t{shape.batch} * nrhs, kMostStripSides);
+    const Plan* const plan =
+        look_up(shape, matrices * ceil_div(kMostStripSides, 64), kMostStripSides, settings);
+    if (plan->family == kSolveStrips || plan->family == kSolveStripsRelay) return plan;
+  }
+  return look_up(shape, groups_of(shape, nrhs), nrhs, settings);
+}
+
+/// Only the tensor-core kernels multiply, or solve for a triangle, and both do best in wide tiles. Their work
+/// is uneven, which from three tile columns on favours the packed kernel's finer tasks.
 const Plan* choose_tiled(const Shape& shape, const SolveSettings& settings) {
-  const Plan* const plan = choose(shape, shape.n, settings);
+  const bool large = shape.n > 2 * kTileEdge / (is_complex(shape.type) ? 2 : 1);
+  if (large && settings.device.wgmma && settings.forced == nullptr && !settings.lean) return named("packed");
+  const Plan* const plan = look_up(shape, groups_of(shape, shape.n), INT_MAX, settings);
   return plan->family < kSolveDirect || (plan->family == kSolveDirect && settings.forced == nullptr)
              ? named("direct128")
              : plan;
@@ -141,6 +160,8 @@ SolveProblem merged(const SolveProblem& problem, const SolveSettings& settings) 
   if (!problem.sides_in_rows && b.stride == int64_t{b.ld} * problem.nrhs) return as_one_system(problem, b.ld);
   return problem;
 }
+
+double workspace_budget(double operand_bytes) { return std::min(operand_bytes + kAllowance, kAmple); }
 
 SolveRoute plan_route(const SolveProblem& problem, const SolveSettings& settings) {
   SolveRoute route = plan_as_given(merged(problem, settings), settings);

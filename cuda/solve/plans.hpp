@@ -47,6 +47,9 @@ struct SolveSettings {
   bool lean = false;  ///< Asks for the least workspace: none for a solve or a product.
 };
 
+/// The most workspace that packed copies may take beside operands of so many bytes.
+double workspace_budget(double operand_bytes);
+
 SolveRoute plan_route(const SolveProblem& problem, const SolveSettings& settings);
 SolveRoute plan_route(const PotriProblem& problem, const SolveSettings& settings);
 SolveRoute plan_route(const ProductStep& step, const SolveSettings& settings);

@@ -2,7 +2,8 @@
 //
 // The square holds L, and then W with W L = I, of which each lane finds a row. The result is W' W. An upper
 // factor is taken as its plain transpose, which conjugates everything alike and so needs no more care.
-#include "solve/dispatch.hpp"
+#include "runtime/each_type.hpp"
+#include "solve/kernels.hpp"
 #include "solve/lane_squares.cuh"
 
 namespace bd::cuda {
@@ -72,12 +73,14 @@ __global__ void __launch_bounds__(kSquareThreads)
 
 }  // namespace
 
-void enqueue_fused(const PotriProblem& problem, const Queue& queue) {
-  with_lane_squares(problem, [&](auto zero, auto edge, unsigned blocks) {
-    using T = decltype(zero);
+template <class T>
+void potri_lanes(const PotriProblem& problem, const Queue& queue) {
+  with_lane_squares(problem, [&](auto edge, unsigned blocks) {
     launch(potri_lanes_kernel<T, edge.value>, {blocks, kSquareThreads}, queue.stream, problem.a.as<T>(),
            problem.n, problem.batch, problem.uplo == BD_FILL_MODE_UPPER, problem.info);
   });
 }
+
+BD_INSTANTIATE(potri_lanes);
 
 }  // namespace bd::cuda

@@ -7,6 +7,7 @@
 // that the loop can name its registers by constants.
 #include "mma/any_scale_square.cuh"
 #include "ptx/cp_async.cuh"
+#include "runtime/each_type.hpp"
 #include "solve/inverse_pivot.hpp"
 #include "solve/kernels.hpp"
 #include "solve/own_sizes.hpp"
@@ -176,21 +177,20 @@ __global__ void __launch_bounds__(kMostWarps* kWarpSize)
 
 }  // namespace
 
+template <class T>
 void solve_quads(const SolveProblem& problem, const Queue& queue, const SizeClass* members) {
-  with_any_scalar(problem.type, [&](auto zero) {
-    using T = decltype(zero);
-    constexpr int kFew = 8, kMost = quads_max_order(sizeof(T)) / kFragmentEdge, kMostGridRows = 65535;
-    const StagedTriangle<T> triangle{ceil_div(problem.n, kFragmentEdge)};
-    const int all_warps = ceil_div(problem.nrhs, kWarpSides), groups = ceil_div(all_warps, kMostWarps);
-    const Grid grid{dim3(problem.batch, groups < kMostGridRows ? groups : kMostGridRows),
-                    unsigned(ceil_div(all_warps, groups) * kWarpSize), triangle.bytes()};
-    with_sizes(members, [&](const auto& sizes) {
-      using Sizes = std::decay_t<decltype(sizes)>;
-      launch(
-          triangle.count <= kFew ? solve_quads_kernel<T, kFew, Sizes> : solve_quads_kernel<T, kMost, Sizes>,
-          grid, queue.stream, sweeps_of<T>(problem), sizes);
-    });
+  constexpr int kFew = 8, kMost = quads_max_order(sizeof(T)) / kFragmentEdge, kMostGridRows = 65535;
+  const StagedTriangle<T> triangle{ceil_div(problem.n, kFragmentEdge)};
+  const int all_warps = ceil_div(problem.nrhs, kWarpSides), groups = ceil_div(all_warps, kMostWarps);
+  const Grid grid{dim3(problem.batch, groups < kMostGridRows ? groups : kMostGridRows),
+                  unsigned(ceil_div(all_warps, groups) * kWarpSize), triangle.bytes()};
+  with_sizes(members, [&](const auto& sizes) {
+    using Sizes = std::decay_t<decltype(sizes)>;
+    launch(triangle.count <= kFew ? solve_quads_kernel<T, kFew, Sizes> : solve_quads_kernel<T, kMost, Sizes>,
+           grid, queue.stream, sweeps_of<T>(problem), sizes);
   });
 }
+
+BD_INSTANTIATE(solve_quads);
 
 }  // namespace bd::cuda

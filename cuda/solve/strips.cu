@@ -7,6 +7,7 @@
 // them, each published by one barrier.
 #include <algorithm>
 
+#include "runtime/each_type.hpp"
 #include "solve/kernels.hpp"
 #include "solve/lane_row.cuh"
 #include "solve/own_sizes.hpp"
@@ -190,20 +191,23 @@ void launch_groups(const SolveProblem& problem, const RelayLayout& layout, const
 
 }  // namespace
 
+template <class T>
 void solve_strips(const SolveProblem& problem, const RelayLayout& layout, const Queue& queue,
                   const SizeClass* members) {
-  with_any_scalar(problem.type, [&](auto zero) {
-    using T = decltype(zero);
-    // Larger groups read the triangle less often, once there are enough of them to fill the device.
-    const int64_t large_groups = int64_t{problem.batch} * ceil_div(problem.nrhs, 2 * kStripSides);
-    if (members == nullptr && (problem.nrhs - 1) % (2 * kStripSides) >= kStripSides &&
-        large_groups >= 8 * queue.device.multiprocessors)
-      return launch_groups<T, 2 * kStripSides>(problem, layout, SameSizes{}, queue);
-    with_sizes(members, [&](const auto& sizes) {
-      if (problem.nrhs == 1) return launch_groups<T, 1>(problem, layout, sizes, queue);
-      launch_groups<T, kStripSides>(problem, layout, sizes, queue);
-    });
+  // Larger groups read the triangle less often, once there are enough of them to fill the device.
+  const int64_t large_groups = int64_t{problem.batch} * ceil_div(problem.nrhs, 2 * kStripSides);
+  const int runs = ceil_div(problem.n, kRun);
+  const int busy_warps =
+      std::clamp(runs, 2, layout.counters != nullptr ? INT_MAX : kMaxWarps / 2);  // Of a group.
+  if (members == nullptr && (problem.nrhs - 1) % (2 * kStripSides) >= kStripSides &&
+      large_groups * busy_warps >= 16 * queue.device.multiprocessors)
+    return launch_groups<T, 2 * kStripSides>(problem, layout, SameSizes{}, queue);
+  with_sizes(members, [&](const auto& sizes) {
+    if (problem.nrhs == 1) return launch_groups<T, 1>(problem, layout, sizes, queue);
+    launch_groups<T, kStripSides>(problem, layout, sizes, queue);
   });
 }
+
+BD_INSTANTIATE(solve_strips);
 
 }  // namespace bd::cuda

@@ -4,14 +4,15 @@ Their table has a section for each class of right-hand sides, and counts a matri
 every 64 of them.
 """
 
+import itertools
 from collections.abc import Iterator
 
 import runs
 
-SIDES = (1, 2, 4, 8, 16, 24, 32, 64, 96, None)
+SIDES = (1, 2, 4, 8, 12, 16, 24, 32, 48, 64, 96, None)
 """The most right-hand sides of each class. The last takes any number, and is timed with n or 128."""
 ORDERS = (4, 8, 16, 24, 32, 40, 48, 64, 96, 128, 192, 256, 384, 512, 1024, 4096)
-BATCHES = (1, 8, 33, 132, 528, 2112, 33792)
+BATCHES = (1, 8, 33, 66, 132, 264, 528, 2112, 33792)
 
 
 def nrhs(sides: int | None, n: int) -> int:
@@ -29,11 +30,25 @@ def batches(sides: int | None, n: int) -> list[int]:
     return sorted(count for count in counts if count * n * (n + nrhs(sides, n)) <= 2**28)
 
 
+def interpolated(times: dict[int, dict[str, float]]) -> dict[int, dict[str, float]]:
+    """With more batches between those that were timed, each about twice the one before."""
+    filled = dict(times)
+    for low, high in itertools.pairwise(sorted(times)):
+        batch = low
+        while 1.5 * (batch := 2 * batch) <= high:
+            share = (batch - low) / (high - low)
+            filled[batch] = {
+                plan: us + share * (times[high].get(plan, us) - us) for plan, us in times[low].items()
+            }
+    return filled
+
+
 def between_batches(times: dict[int, dict[str, float]]) -> dict[int, dict[str, float]]:
-    """The batches are far apart, so each gets the times midway to the one before, for which it also stands.
+    """Each batch gets the times midway to the one before, for which it also stands.
 
     One more, just past the largest, keeps that one's times for all beyond.
     """
+    times = interpolated(times)
     counts = sorted(times)
     midway = {
         batch: {plan: (us * times[before].get(plan, us)) ** 0.5 for plan, us in times[batch].items()}
@@ -56,7 +71,7 @@ def rivals(sides: int | None, n: int) -> list[str]:
         tiled += ["direct128", "direct_relay", "packed"]
     if n <= 128:
         tiled.append("quads")
-    plans = tiled + (["strips"] if few else []) + (["strips_relay"] if few and n > 256 else [])
+    plans = tiled + (["strips"] if sides else []) + (["strips_relay"] if sides and n > 256 else [])
     # With a block for each chain, the time of large solves jumps with the number of waves.
     return (
         plans

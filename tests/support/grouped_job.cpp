@@ -121,7 +121,11 @@ std::vector<uint64_t> GroupedJob::digests() const {
 
 std::vector<Variant> grouped_variants(Routine routine) {
   if (!on_cuda() || options().plan == "table") return {Variant{routine}};
-  return {Variant{routine}, Variant{routine, nullptr, true}};
+  std::vector<Variant> variants{{routine}, {routine, nullptr, true}};
+  // The table takes the packed kernel only for mixes that are slow to judge.
+  if (routine == Routine::potrs && device_facts().wgmma)
+    variants.push_back({routine, cuda::forced_plan(plans_of(routine), "potrs=packed")});
+  return variants;
 }
 
 }  // namespace bd::test

@@ -4,7 +4,7 @@ namespace bd::test {
 namespace {
 
 Modes modes_for(int index) {
-  constexpr std::array kSides{1, 3, 1, 17, 2, 1, 40};
+  constexpr std::array kSides{1, 3, 1, 17, 2, 1, 40, 150};
   constexpr std::array kPowers{Power{0.5, 0.25, -0.25}, Power{0.25, 0.5, -0.5}, Power{0, -HUGE_VAL, 2}};
   Modes modes;
   modes.nrhs = kSides.at(index % kSides.size());

@@ -162,6 +162,45 @@ void check_workspace() {
   }
 }
 
+/// A packed class gives each of its matrices the room of the largest.
+void check_solve_workspace() {
+  Random random(2);
+  for (int draw = 0; draw < 200; ++draw) {
+    const auto type = static_cast<Scalar>(draw % 4);
+    std::vector<int> orders;
+    for (int n = 256 << draw % 5; n > 0; n -= 1 + random.below(n / 8 + 1)) orders.push_back(n);
+    std::vector<Group> groups = groups_of(orders, 1 << draw % 7);
+    double operands = 0;
+    for (Group& group : groups) {
+      group.nrhs = random.between(1, 64 << draw % 3);
+      operands += static_cast<double>(size_of(type)) * group.n * (group.n + group.nrhs) * group.count;
+    }
+    if (operands > 1e9) continue;
+    const size_t bytes = cuda::workspace_bytes(
+        GroupedPotrs{{type, BD_FILL_MODE_LOWER, nullptr, view(groups)}}, nullptr, kH100);
+    expect(static_cast<double>(bytes) <= operands + (64 << 20) + 64.0 * static_cast<double>(groups.size()),
+           "draw ", draw, " takes ", bytes, " bytes");
+  }
+}
+
+/// Tables of one launch and of several, whose tails repeat in runs of any length.
+void check_upload() {
+  Random random(3);
+  for (const cuda::RowShape shape : {cuda::RowShape{7, 2}, {3, 3}}) {
+    for (const auto& [rows, run] : {std::pair{33, 1}, {300, 1000}, {1100, 1}, {2900, 40}}) {
+      std::vector<int> host(static_cast<size_t>(rows) * shape.words);
+      for (int i = 0; i < rows * shape.words; ++i) {
+        const bool repeats = i >= shape.words && i % shape.words >= shape.head && !random.one_in(run);
+        host[i] = repeats ? host[i - shape.words] : random.below(1 << 30);
+      }
+      std::vector<int> device(host.size() + 1, -1);
+      cuda::upload(device.data(), host.data(), rows, shape, {});
+      host.push_back(-1);
+      expect(device == host, rows, " rows of ", shape.words, " words did not arrive as they were");
+    }
+  }
+}
+
 const Registration registration([] {
   add_tests_of_all_types("grouped_kernels/potrf", "small", [](auto zero) {
     using T = decltype(zero);
@@ -188,6 +227,8 @@ const Registration registration([] {
     }
     for (const char* plan : {"strips", "strips_relay", "direct64", "direct_relay"})
       check_solves<T>(plan, {100 / cuda::kParts<T>, 33, 20, 1}, {17, 35}, plan[6] == '_');
+    check_solves<T>("packed", {150 / cuda::kParts<T>, 128 / cuda::kParts<T>, 33, 1}, {20, 35},
+                    sizeof(T) == 8);
   });
   add_test("grouped_kernels/interleaving", [] {
     for (const int band : {1, 2}) {
@@ -195,7 +236,9 @@ const Registration registration([] {
       check_interleaving({{1, 1}}, band);
     }
   });
+  add_test("grouped_kernels/upload", check_upload);
   add_test("grouped_kernels/workspace", check_workspace);
+  add_test("grouped_kernels/solve_workspace", check_solve_workspace);
 });
 
 }  // namespace

@@ -49,14 +49,17 @@ void with_column_shape(int n, int batch, const DeviceFacts& device, Body body) {
     if (few && n <= kDoubled.kMaxOrder) return first_of(ColumnShape<T, 32, 2, 64, 4>{}, kDoubled);
     first_of(ColumnShape<T, 16, 1, 128, 8>{}, ColumnShape<T, 32, 1, 128, 6>{},
              ColumnShape<T, 40, 1, 160, 4>{}, ColumnShape<T, 64, 1, 128, 4>{},
-             ColumnShape<T, 104, 1, 128, 3>{}, kDoubled, ColumnShape<T, 144, 2, 288, 2>{},
-             ColumnShape<T, 192, 2, 384, 1>{});
+             ColumnShape<T, 72, 1, 224, 2>{}, ColumnShape<T, 104, 1, 128, 3>{}, kDoubled,
+             ColumnShape<T, 144, 2, 288, 2>{}, ColumnShape<T, 192, 2, 384, 1>{});
   } else if constexpr (std::is_same_v<T, Complex<double>>) {
     first_of(ColumnShape<T, 16, 1, 128, 4>{}, ColumnShape<T, 32, 1, 128, 2>{},
              ColumnShape<T, 64, 2, 128, 2>{});
   } else {
     constexpr ColumnShape<T, 128, 2, 256, 1> kDoubled;
     if (few && n <= kDoubled.kMaxOrder) return first_of(ColumnShape<T, 32, 2, 64, 4>{}, kDoubled);
+    if constexpr (!kIsComplex<T>) {
+      if (n > 64 && n <= 72) return body(ColumnShape<T, 72, 1, 224, 1>{});
+    }
     first_of(ColumnShape<T, 32, 1, 128, 4>{}, ColumnShape<T, 48, 1, 128, 3>{},
              ColumnShape<T, 64, 1, 128, 2>{}, ColumnShape<T, 80, 2, 160, 3>{},
              ColumnShape<T, 96, 2, 192, 2>{}, kDoubled);

@@ -6,9 +6,19 @@
 
 namespace bd::cuda::small {
 
+/// The thread kernel's higher orders are most of its code, and only large batches take them. They are in a
+/// file of their own, which other calls need not load.
+constexpr int kLowThreadOrders = 6;
+template <class T>
+void solve_low_orders(const ClassJob<T>& job, const Queue& queue);
+template <class T>
+void solve_high_orders(const ClassJob<T>& job, const Queue& queue);
+
 /// A thread per matrix, for the shapes of fits_thread(). The matrices must be of one order.
 template <class T>
-void solve_per_thread(const ClassJob<T>& job, const Queue& queue);
+void solve_per_thread(const ClassJob<T>& job, const Queue& queue) {
+  job.n <= kLowThreadOrders ? solve_low_orders(job, queue) : solve_high_orders(job, queue);
+}
 
 /// Householder reduction, then divide and conquer, a thread per column, for those of fits_columns(). Matrices
 /// are padded in shared memory to the class's order, whose instance must look for grading if theirs would.

@@ -55,9 +55,9 @@ __global__ void __launch_bounds__(kWarps<T, N>* kWarpSize)
   if (kVectors) stage.store_whole();
 }
 
-template <class T>
-void solve_per_thread(const ClassJob<T>& job, const Queue& queue) {
-  with_constant<1, kThreadSolverOrder<T>>(job.n, [&](auto order) {
+template <int kLeast, int kMost, class T>
+void launch_threads(const ClassJob<T>& job, const Queue& queue) {
+  with_constant<kLeast, kMost>(job.n, [&](auto order) {
     constexpr int N = decltype(order)::value;
     launch(job.vectors ? solve_in_registers<T, N, true> : solve_in_registers<T, N, false>,
            {dim3(ceil_div(job.batch, kWarps<T, N> * kWarpSize)), kWarps<T, N> * kWarpSize}, queue.stream,

@@ -1,8 +1,7 @@
-// From a phase's team to its kernel. Each scalar type has a file that compiles this.
-#pragma once
-
+// From a phase's team to its kernel.
 #include "eigen/sytrd/columns_phase.cuh"
 #include "eigen/sytrd/phase_kernel.cuh"
+#include "runtime/each_type.hpp"
 #include "runtime/launch.hpp"
 #include "runtime/with_constant.hpp"
 
@@ -39,5 +38,7 @@ void launch_phase(const PhaseJob<T>& job, int count, cudaStream_t stream) {
                     stream, job);
   }
 }
+
+BD_INSTANTIATE(launch_phase);
 
 }  // namespace bd::cuda

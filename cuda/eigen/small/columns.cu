@@ -1,9 +1,7 @@
-// The launcher of the columns kernel. Each type is instantiated in a file of its own, so that they build in
-// parallel.
-#pragma once
-
+// The launcher of the columns kernel.
 #include "eigen/small/column_kernel.cuh"
 #include "eigen/small/solvers.hpp"
+#include "runtime/each_type.hpp"
 
 namespace bd::cuda::small {
 
@@ -50,5 +48,7 @@ void solve_per_column(const ClassJob<T>& job, const Queue& queue) {
     launch(solve_by_columns<Shape>, grid, queue.stream, blocks.layout, blocks.per_block, job);
   });
 }
+
+BD_INSTANTIATE(solve_per_column);
 
 }  // namespace bd::cuda::small

@@ -1,7 +1,0 @@
-#include "eigen/small/column_solver.cuh"
-
-namespace bd::cuda::small {
-
-template void solve_per_column(const ClassJob<float>&, const Queue&);
-
-}  // namespace bd::cuda::small

@@ -1,7 +1,0 @@
-#include "eigen/small/thread_solver.cuh"
-
-namespace bd::cuda::small {
-
-template void solve_per_thread(const ClassJob<float>&, const Queue&);
-
-}  // namespace bd::cuda::small

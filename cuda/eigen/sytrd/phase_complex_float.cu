@@ -1,3 +1,0 @@
-#include "eigen/sytrd/phase_launch.cuh"
-
-template void bd::cuda::launch_phase(const PhaseJob<Complex<float>>&, int, cudaStream_t);
