@@ -6,6 +6,7 @@
 #include "eigen/overlap.hpp"
 #include "eigen/screen.hpp"
 #include "ptx/flags.cuh"
+#include "runtime/each_type.hpp"
 #include "warp/warp.cuh"
 
 namespace bd::cuda {
@@ -67,13 +68,7 @@ void restore_rows(const EigenJob<T>& job, const Components& components, const St
   launch_following(permute_rows<T>, grid_for(job, queue), queue, job, components, scratch);
 }
 
-#define BD_INSTANTIATE(T)                                                                           \
-  template void copy_arranged(const EigenJob<T>&, const Components&, Copied, const Batch<T>&, bool, \
-                              const Queue&);                                                        \
-  template void restore_rows(const EigenJob<T>&, const Components&, const Store<Real<T>>&, const Queue&);
-BD_INSTANTIATE(float)
-BD_INSTANTIATE(double)
-BD_INSTANTIATE(Complex<float>)
-BD_INSTANTIATE(Complex<double>)
+BD_INSTANTIATE(copy_arranged);
+BD_INSTANTIATE(restore_rows);
 
 }  // namespace bd::cuda

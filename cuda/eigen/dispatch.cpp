@@ -22,8 +22,8 @@ void run_stages(const EigenJob<T>& job, const PipelineLayout<T>& layout, const Q
   screen(job, layout.components, queue);
   if (const auto& two = layout.two_stages) {
     sy2sb(job, layout.components, reduced, two->band, two->sy2sb, queue);
-    sb2st(two->band, job.batch, job.vectors, reduced.diagonal, reduced.off_diagonal, two->reflectors,
-          two->sb2st, queue);
+    sb2st(two->band, layout.components.is_split, job.batch, job.vectors, reduced.diagonal,
+          reduced.off_diagonal, two->reflectors, two->sb2st, queue);
   } else {
     sytrd(job, layout.components, reduced, *layout.sytrd, queue);
   }

@@ -21,20 +21,23 @@ class Chased {
   static constexpr size_t kWorkspaceBytes = size_t{4} << 20U;
 
  public:
-  /// Entry (i, j) is random, times `scale(i, j)`.
+  /// Entry (i, j) is random, times `scale(i, j)`, and the diagonal has `shift` added.
   template <class Scale>
-  Chased(int n, int batch, const ChaseTeam& team, Scale scale) : n_(n), batch_(batch) {
+  Chased(int n, int batch, const ChaseTeam& team, Scale scale, R shift = 0) : n_(n), batch_(batch) {
     Random random(n);
     a_ = self_adjoint<T>(n, [&](int i, int j) {
       return j - i <= kBandwidth ? R(scale(i, j)) * normal_scalar<T>(random) : T{};
     });
+    for (int i = 0; i < n; ++i) a_(i, i) += T(shift);
+    const std::vector<int> is_split(batch);
     const cuda::Band<T> band(arena_, n, batch);
     for (int j = 0; j < n * batch; ++j) {
       for (int i = max(0, j % n - kBandwidth); i <= j % n; ++i) band.at(j / n, i, j % n) = a_(i, j % n);
     }
     const cuda::Queue queue{max(team.blocks, 2), {max(team.blocks, 2), cuda::kPortableSharedBytes, false}};
     const cuda::Sb2stLayout<T> layout(arena_, n, batch, queue.device, team);
-    cuda::sb2st(band, batch, true, &diagonal_(0, 0), &off_diagonal_(0, 0), reflectors_, layout, queue);
+    cuda::sb2st(band, is_split.data(), batch, true, &diagonal_(0, 0), &off_diagonal_(0, 0), reflectors_,
+                layout, queue);
   }
 
   Chased(int n, int batch, const ChaseTeam& team) : Chased(n, batch, team, [](int, int) { return 1; }) {}
@@ -45,7 +48,9 @@ class Chased {
   }
 
   /// A Q = Q T, column by column, relative to the norm of A.
-  void check_similarity() const {
+  void check_similarity() const { check_similarity(6 + std::sqrt(n_)); }
+
+  void check_similarity(double most_eps) const {
     const Matrix<Double<T>> q =
         reflected(tabulate<Double<T>>(n_, n_, [](int i, int j) { return i == j ? 1 : 0; }));
     double error = 0, norm = 0;
@@ -61,8 +66,8 @@ class Chased {
       error = worse(error, std::sqrt(squares));
       norm = worse(norm, std::abs(diagonal(j)) + std::abs(off_diagonal(j)));
     }
-    expect(error <= (6 + std::sqrt(n_)) * kEps<T> * norm, "n = ", n_, ": the residual is ",
-           error / norm / kEps<T>, " eps");
+    expect(error <= most_eps * kEps<T> * norm, "n = ", n_, ": the residual is ", error / norm / kEps<T>,
+           " eps");
   }
 
   /// Against the reflectors, taken one at a time.
@@ -158,6 +163,15 @@ Chased<T> chased_by(int n, int batch, int windows, int ghosts) {
   return {n, batch, ChaseTeam::of(n, windows, ghosts)};
 }
 
+/// What the diagonal's entries share is rounded once, and not in every sweep. The judge's own errors would
+/// hide that in double precision.
+template <class T>
+void check_near_identity() {
+  const auto small = [](int, int) { return 1e-3; };
+  for (const ChaseTeam& team : {ChaseTeam::of(70, 2, 1), ChaseTeam{}})
+    Chased<T>(70, 2, team, small, -1.5).check_similarity(1);
+}
+
 const Registration registration([] {
   add_tests_of_all_types("chase", "one_block", [](auto zero) {
     for (const int n : {1, 2, 3, 33, 34, 70}) chased_by<decltype(zero)>(n, 2, 4, 0).check_similarity();
@@ -191,6 +205,8 @@ const Registration registration([] {
     for (const int i : {40, 49, 50, 53, 54})
       expect_equal(chased.off_diagonal(i), 0, "off-diagonal entry ", i);
   });
+  add_test("chase/s/near_identity", check_near_identity<float>);
+  add_test("chase/c/near_identity", check_near_identity<Complex<float>>);
   add_tests_of_all_types("chase", "back_transform", [](auto zero) {
     using T = decltype(zero);
     chased_by<T>(2, 1, 4, 0).check_back_transform(2, false, 1);

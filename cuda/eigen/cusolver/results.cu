@@ -1,5 +1,6 @@
 // The first and the last kernel around cuSOLVER. Neither has shared memory or a barrier.
 #include "eigen/cusolver/kernels.hpp"
+#include "runtime/each_type.hpp"
 #include "warp/warp.cuh"
 
 namespace bd::cuda {
@@ -67,12 +68,7 @@ void write_results(const EigenJob<T>& job, const Solution<T>& solution, const Qu
          solution);
 }
 
-#define BD_INSTANTIATE(T)                                                             \
-  template void start_solution(const EigenJob<T>&, const Solution<T>&, const Queue&); \
-  template void write_results(const EigenJob<T>&, const Solution<T>&, const Queue&);
-BD_INSTANTIATE(float)
-BD_INSTANTIATE(double)
-BD_INSTANTIATE(Complex<float>)
-BD_INSTANTIATE(Complex<double>)
+BD_INSTANTIATE(start_solution);
+BD_INSTANTIATE(write_results);
 
 }  // namespace bd::cuda

@@ -13,6 +13,7 @@
 #include "eigen/sb2st/sb2st.hpp"
 #include "ptx/flags.cuh"
 #include "ptx/named_barrier.cuh"
+#include "runtime/each_type.hpp"
 
 namespace bd::cuda {
 namespace {
@@ -240,13 +241,6 @@ void apply_rhombi(int batch, const Strips<Real<T>>& strips, const ChaseBackLayou
   }
 }
 
-#define BD_INSTANTIATE(T)                                                                          \
-  template void apply_rhombi(int, const Strips<ChaseBackLayout<T>::R>&, const ChaseBackLayout<T>&, \
-                             const Queue&);
-BD_INSTANTIATE(float)
-BD_INSTANTIATE(double)
-BD_INSTANTIATE(Complex<float>)
-BD_INSTANTIATE(Complex<double>)
-#undef BD_INSTANTIATE
+BD_INSTANTIATE(apply_rhombi);
 
 }  // namespace bd::cuda

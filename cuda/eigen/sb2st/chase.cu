@@ -9,6 +9,7 @@
 #include "eigen/sb2st/post.cuh"
 #include "eigen/sb2st/sb2st.hpp"
 #include "ptx/flags.cuh"
+#include "runtime/each_type.hpp"
 
 namespace bd::cuda {
 namespace {
@@ -16,6 +17,7 @@ namespace {
 template <class T>
 struct ChaseJob : Sb2stLayout<T> {
   Band<T> band;
+  const int* is_split;
   ChaseReflectors<T> reflectors;
   bool vectors;
   Real<T>* diagonal;
@@ -23,6 +25,21 @@ struct ChaseJob : Sb2stLayout<T> {
 
   /// Those in which window k has a row.
   [[nodiscard]] __device__ int sweeps_of(int k) const { return band.n - 1 - k * kBandwidth; }
+
+  /// Every sweep rounds the diagonal, so a part that all its entries share is set aside during the chase. It
+  /// is the middle of a sample, if that has one sign and lies within a factor of 3. A matrix of several
+  /// components has none, since those of order 1 must stay exact. The whole warp calls it.
+  [[nodiscard]] __device__ Real<T> shift_of(int64_t matrix) const {
+    const int i = static_cast<int>(int64_t{band.n - 1} * lane_index() / kWarpSize);
+    Real<T> low = real_part(band.at(matrix, i, i)), high = low;
+#pragma unroll
+    for (int bit = 1; bit < kWarpSize; bit *= 2) {
+      low = std::fmin(low, __shfl_xor_sync(kAllLanes, low, bit));
+      high = std::fmax(high, __shfl_xor_sync(kAllLanes, high, bit));
+    }
+    const Real<T> middle = (low + high) / 2;
+    return is_split[matrix] == 0 && high - low <= std::abs(middle) ? middle : 0;
+  }
 
   __device__ void keep_last_entry(int64_t matrix) const {
     diagonal[(matrix + 1) * band.n - 1] = real_part(band.at(matrix, band.n - 1, band.n - 1));
@@ -109,7 +126,8 @@ __global__ void __launch_bounds__(2 * kWindows * kWarpSize, 1)
     });
   }
   DiagonalBlock<T> block;
-  block.read(job.band, matrix, k);
+  const Real<T> shift = job.shift_of(matrix);
+  block.read(job.band, matrix, k, shift);
   const Findings<T> findings(job, matrix, k, is_ghost);
   for_each_sweep<T>(post.lane, sweeps, block, [&](const LanePlaces<T>& places, int sweep) {
     const auto& reflector = post.own_reflector(sweep);
@@ -117,7 +135,7 @@ __global__ void __launch_bounds__(2 * kWindows * kWarpSize, 1)
     const T entry = block.reflect(places, sweep, reflector, post, post.scratch());
     post.forward_row(sweep);
     findings.keep_entry(sweep, entry);
-    if (k == 0) findings.keep_tridiagonal(sweep, beta, post.own().rows[sweep & 1].corner.value);
+    if (k == 0) findings.keep_tridiagonal(sweep, beta, post.own().rows[sweep & 1].corner.value + shift);
     block.slide(places, sweep, post);
   });
 }
@@ -148,13 +166,13 @@ struct StoredPost {
 /// Loads a block from `stored` and slides it, or at first reads it from the band. Then has `reflect` change
 /// it, and stores it.
 template <class Block, class T, class Reflect>
-__device__ __forceinline__ void visit(Block block, const Band<T>& band, int64_t matrix, const Lane& lane,
-                                      int sweep, int k, T* stored, const StoredPost<T>& post,
-                                      Reflect reflect) {
+__device__ __forceinline__ void visit(Block block, const Band<T>& band, int64_t matrix, Real<T> shift,
+                                      const Lane& lane, int sweep, int k, T* stored,
+                                      const StoredPost<T>& post, Reflect reflect) {
   const LanePlaces<T> before(lane, sweep - 1);
   const auto row = [&](int r) { return stored + (r * kRowGroups + lane.row_group) * kBandwidth; };
   if (sweep == 0) {
-    block.read(band, matrix, k);
+    block.read(band, matrix, k, shift);
   } else {
 #pragma unroll
     for (int r = 0; r < kLaneRows; ++r) before.load(row(r), block.at[r]);
@@ -179,6 +197,7 @@ __global__ void __launch_bounds__(kSweepsPerBlock* kWarpSize)
     const int64_t matrix = ticket % batch;
     if (sweep >= job.sweeps_of(0)) return;
     if (sweep == 0 && lane_index() == 0) job.keep_last_entry(matrix);
+    const Real<T> shift = job.shift_of(matrix);
 #pragma unroll 1
     for (int k = 0; sweep < job.sweeps_of(k); ++k) {
       const int64_t window = matrix * groups_of(job.band.n) + k;
@@ -187,15 +206,16 @@ __global__ void __launch_bounds__(kSweepsPerBlock* kWarpSize)
       while (load_acquire(finished + (sweep > 0 && sweep <= post.sweeps_below ? 1 : 0)) < sweep) {
       }
       T* const stored = job.windows + window * job.kWindowElements;
-      visit(BulgeBlock<T>(k), job.band, matrix, lane, sweep, k, stored, post,
+      visit(BulgeBlock<T>(k), job.band, matrix, shift, lane, sweep, k, stored, post,
             [&](auto& block, const LanePlaces<T>& places) { block.reflect(places, sweep, post, scratch); });
       const Findings<T> findings(job, matrix, k, false);
       const Mail<T>& mail = post.own();
-      visit(DiagonalBlock<T>(), job.band, matrix, lane, sweep, k, stored + job.kWindowElements / 2, post,
-            [&](auto& block, const LanePlaces<T>& places) {
+      visit(DiagonalBlock<T>(), job.band, matrix, shift, lane, sweep, k, stored + job.kWindowElements / 2,
+            post, [&](auto& block, const LanePlaces<T>& places) {
               findings.keep_entry(sweep, block.reflect(places, sweep, mail.reflector, post, scratch));
             });
-      if (k == 0) findings.keep_tridiagonal(sweep, mail.beta.value, mail.rows[sweep & 1].corner.value);
+      if (k == 0)
+        findings.keep_tridiagonal(sweep, mail.beta.value, mail.rows[sweep & 1].corner.value + shift);
       __syncwarp();
       if (lane_index() == 0) store_release(finished, sweep + 1);
     }
@@ -205,9 +225,10 @@ __global__ void __launch_bounds__(kSweepsPerBlock* kWarpSize)
 }  // namespace
 
 template <class T>
-void sb2st(const Band<T>& band, int batch, bool vectors, Real<T>* diagonal, Real<T>* off_diagonal,
-           const ChaseReflectors<T>& reflectors, const Sb2stLayout<T>& layout, const Queue& queue) {
-  const ChaseJob<T> job{layout, band, reflectors, vectors, diagonal, off_diagonal};
+void sb2st(const Band<T>& band, const int* is_split, int batch, bool vectors, Real<T>* diagonal,
+           Real<T>* off_diagonal, const ChaseReflectors<T>& reflectors, const Sb2stLayout<T>& layout,
+           const Queue& queue) {
+  const ChaseJob<T> job{layout, band, is_split, reflectors, vectors, diagonal, off_diagonal};
   const ChaseTeam& team = layout.team;
   if (team.blocks == 0) {
     const auto bytes = reinterpret_cast<char*>(layout.blank + 1) - reinterpret_cast<char*>(layout.counters);
@@ -231,13 +252,6 @@ void sb2st(const Band<T>& band, int batch, bool vectors, Real<T>* diagonal, Real
   }
 }
 
-#define BD_INSTANTIATE(T)                                                                       \
-  template void sb2st(const Band<T>&, int, bool, Real<T>*, Real<T>*, const ChaseReflectors<T>&, \
-                      const Sb2stLayout<T>&, const Queue&);
-BD_INSTANTIATE(float)
-BD_INSTANTIATE(double)
-BD_INSTANTIATE(Complex<float>)
-BD_INSTANTIATE(Complex<double>)
-#undef BD_INSTANTIATE
+BD_INSTANTIATE(sb2st);
 
 }  // namespace bd::cuda

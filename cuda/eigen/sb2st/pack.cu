@@ -2,6 +2,7 @@
 // shared memory.
 #include "eigen/sb2st/sb2st.hpp"
 #include "ptx/halves.cuh"
+#include "runtime/each_type.hpp"
 #include "warp/warp.cuh"
 
 namespace bd::cuda {
@@ -190,12 +191,6 @@ void pack_rhombi(int batch, const ChaseReflectors<T>& reflectors, const ChaseBac
   }
 }
 
-#define BD_INSTANTIATE(T) \
-  template void pack_rhombi(int, const ChaseReflectors<T>&, const ChaseBackLayout<T>&, const Queue&);
-BD_INSTANTIATE(float)
-BD_INSTANTIATE(double)
-BD_INSTANTIATE(Complex<float>)
-BD_INSTANTIATE(Complex<double>)
-#undef BD_INSTANTIATE
+BD_INSTANTIATE(pack_rhombi);
 
 }  // namespace bd::cuda

@@ -23,12 +23,18 @@ BD_HOST_DEVICE int groups_of(int n) { return ceil_div(n - 1, kBandwidth); }
 /// Group g has the rhombi 0 to g, and they lie in that order.
 BD_HOST_DEVICE int64_t rhombi_before(int group) { return int64_t{group} * (group + 1) / 2; }
 
-/// The gamma of a w that is not zero, from its head and the sum of its squares.
+/// The gamma of a w that is not zero, from its head and the sum of its squares. The reflector is unitary if
+/// the real part of 1 / gamma is half that sum, so that part takes few roundings.
 template <class T>
 BD_HOST_DEVICE T gamma_of(T head, Real<T> squares) {
-  const Real<T> modulus = reciprocal(Real<T>{0.5} * squares);
-  if constexpr (kIsComplex<T>) return head * (head.re * reciprocal(squared_modulus(head))) * modulus;
-  return modulus;
+  const Real<T> half = Real<T>{0.5} * squares;
+  if constexpr (kIsComplex<T>) {
+    const Real<T> slope = head.im * reciprocal(head.re),
+                  real = reciprocal(std::fma(half * slope, slope, half));
+    return {real, real * slope};
+  } else {
+    return reciprocal(half);
+  }
 }
 
 /// For one chunk of the batch.

@@ -9,10 +9,11 @@
 namespace bd::cuda {
 
 /// `diagonal` and `off_diagonal` are as in Reduced (reduced.hpp). The band is only read, and without
-/// `vectors` the reflectors are not touched.
+/// `vectors` the reflectors are not touched. `is_split` is as in Components.
 template <class T>
-void sb2st(const Band<T>& band, int batch, bool vectors, Real<T>* diagonal, Real<T>* off_diagonal,
-           const ChaseReflectors<T>& reflectors, const Sb2stLayout<T>& layout, const Queue& queue);
+void sb2st(const Band<T>& band, const int* is_split, int batch, bool vectors, Real<T>* diagonal,
+           Real<T>* off_diagonal, const ChaseReflectors<T>& reflectors, const Sb2stLayout<T>& layout,
+           const Queue& queue);
 
 /// Brings each rhombus into the form that the tensor cores take.
 template <class T>

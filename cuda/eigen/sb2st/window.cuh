@@ -44,7 +44,7 @@ struct Fold {
     const R norm = std::copysign(square_root(real * real + std::fmax(excess, kFloor)), real);
     head = alpha + norm;
     // It comes from the head as that was rounded, which keeps the reflector orthogonal.
-    const T full = gamma_of(head, squared_modulus(head) + xx);
+    const T full = gamma_of(head, std::fma(real_part(head), real_part(head), excess));
     gamma = excess > kFloor ? full : T{};
     beta = excess > kFloor ? -norm : real;
   }
@@ -65,8 +65,10 @@ struct WindowBlock {
 
   T at[kLaneRows][kLaneColumns];
 
-  /// As it is before the first sweep, when its first entry is that of `top` and `left`.
-  __device__ __forceinline__ void read(const Band<T>& band, int64_t matrix, int top, int left) {
+  /// As it is before the first sweep, when its first entry is that of `top` and `left`. `shift` is taken from
+  /// the band's diagonal.
+  __device__ __forceinline__ void read(const Band<T>& band, int64_t matrix, int top, int left,
+                                       Real<T> shift) {
     const LanePlaces<T> places({}, 0);
     const T* const entries = &band.at(matrix, 0, 0);  // Entry (i, j) lies 32 j + i after it.
 #pragma unroll
@@ -79,6 +81,7 @@ struct WindowBlock {
       const T entry =
           low >= 0 && high - low <= kBandwidth ? load_scalar(entries + (high * kBandwidth + low)) : T{};
       at[r][c] = row > column ? conjugate(entry) : entry;
+      if (row == column && row >= 0) at[r][c] -= T(shift);
     }
   }
 
@@ -134,9 +137,9 @@ struct BulgeBlock : WindowBlock<T> {
 
   __device__ explicit BulgeBlock(int k) : is_first(k == 0) {}
 
-  __device__ __forceinline__ void read(const Band<T>& band, int64_t matrix, int k) {
+  __device__ __forceinline__ void read(const Band<T>& band, int64_t matrix, int k, Real<T> /*shift*/ = 0) {
     const int top = band.n - 2 - k * kBandwidth;
-    WindowBlock<T>::read(band, matrix, top, min(top + kBandwidth, band.n - 1));
+    WindowBlock<T>::read(band, matrix, top, min(top + kBandwidth, band.n - 1), 0);
   }
 
   /// Takes the previous window's reflector from the right, and folds its first column from the left.
@@ -251,9 +254,9 @@ struct DiagonalBlock : WindowBlock<T> {
   using WindowBlock<T>::at;
   using WindowBlock<T>::kLast;
 
-  __device__ __forceinline__ void read(const Band<T>& band, int64_t matrix, int k) {
+  __device__ __forceinline__ void read(const Band<T>& band, int64_t matrix, int k, Real<T> shift) {
     const int top = band.n - 2 - k * kBandwidth;
-    WindowBlock<T>::read(band, matrix, top, top);
+    WindowBlock<T>::read(band, matrix, top, top, shift);
   }
 
   /// Takes the window's own reflector from both sides, as D - w p' - q w'. Lane i returns entry i of w,

@@ -4,6 +4,7 @@
 #include "eigen/sy2sb/pieces.cuh"
 #include "eigen/sy2sb/sy2sb.hpp"
 #include "ptx/flags.cuh"
+#include "runtime/each_type.hpp"
 
 namespace bd::cuda {
 namespace {
@@ -39,12 +40,6 @@ void copy_to_cells(const EigenJob<T>& source, const Components& components, cons
                    static_cast<const Sy2sbLayout<T>&>(job));
 }
 
-#define BD_INSTANTIATE(T) \
-  template void copy_to_cells(const EigenJob<T>&, const Components&, const Sy2sbJob<T>&, const Queue&);
-BD_INSTANTIATE(float)
-BD_INSTANTIATE(double)
-BD_INSTANTIATE(Complex<float>)
-BD_INSTANTIATE(Complex<double>)
-#undef BD_INSTANTIATE
+BD_INSTANTIATE(copy_to_cells);
 
 }  // namespace bd::cuda

@@ -14,6 +14,7 @@
 #include "eigen/sy2sb/sy2sb.hpp"
 #include "eigen/sy2sb/y_terms.cuh"
 #include "ptx/flags.cuh"
+#include "runtime/each_type.hpp"
 
 namespace bd::cuda {
 namespace {
@@ -466,12 +467,6 @@ void factor_panel(const Sy2sbJob<T>& job, const TrailingSchedule<T>& previous, c
   launch_following(update_and_factor<T>, grid, queue, job, previous, team);
 }
 
-#define BD_INSTANTIATE(T) \
-  template void factor_panel(const Sy2sbJob<T>&, const TrailingSchedule<T>&, const Queue&);
-BD_INSTANTIATE(float)
-BD_INSTANTIATE(double)
-BD_INSTANTIATE(Complex<float>)
-BD_INSTANTIATE(Complex<double>)
-#undef BD_INSTANTIATE
+BD_INSTANTIATE(factor_panel);
 
 }  // namespace bd::cuda

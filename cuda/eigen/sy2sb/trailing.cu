@@ -12,6 +12,7 @@
 #include "eigen/sy2sb/sy2sb.hpp"
 #include "ptx/cp_async.cuh"
 #include "ptx/flags.cuh"
+#include "runtime/each_type.hpp"
 
 namespace bd::cuda {
 namespace {
@@ -270,12 +271,6 @@ void update_trailing(const Sy2sbJob<T>& job, const TrailingSchedule<T>& schedule
                    schedule);
 }
 
-#define BD_INSTANTIATE(T) \
-  template void update_trailing(const Sy2sbJob<T>&, const TrailingSchedule<T>&, const Queue&);
-BD_INSTANTIATE(float)
-BD_INSTANTIATE(double)
-BD_INSTANTIATE(Complex<float>)
-BD_INSTANTIATE(Complex<double>)
-#undef BD_INSTANTIATE
+BD_INSTANTIATE(update_trailing);
 
 }  // namespace bd::cuda
