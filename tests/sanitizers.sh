@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # usage: sanitizers.sh [-t SECONDS] [GLOB...]
-# Runs every kernel family under compute-sanitizer's four tools at once, from the folder that holds bdsolve_tests.
+# Runs every kernel family under compute-sanitizer's four tools, from the folder that holds bdsolve_tests.
 # The parts are named TOOL-WORK-TYPES, and the globs pick some. -t limits the run. Each part's output, with the
 # kernels that it launched, goes to a file in $SANITIZER_LOGS (default: sanitizer-logs).
 set -uf
@@ -18,7 +18,10 @@ work() {
       echo "$calls potrf 37x3 37x7 --plan thread --uplo l,u + potrf 5x15 5x30 2x45 1x90 1x161 --plan all --uplo l,u"
       echo "+ potrf 2x270 --math default,fast + potrf 1x270 --portable"
       ;;
-    solves) echo "$calls potrs 9x3 3x19 --plan lanes --nrhs 1,19 + potrs 1x150 --plan all --nrhs 1,19" ;;
+    solves)
+      echo "$calls potrs 9x3 3x19 --plan lanes --nrhs 1,19 + potrs 1x150 --plan all --nrhs 1,19"
+      echo "+ potrs 2x70..140/70 --plan packed --nrhs 19 --calls grouped"
+      ;;
     small)
       echo "$calls syevd 37x3 37x9 --plan thread --jobz v,n + syevd 9x12 3x19 1x30 --plan columns --jobz v,n"
       echo "+ syevd 1x61 1x130 --plan columns"
@@ -30,20 +33,18 @@ work() {
     busy) echo "$calls potrf 67x140 --plan tiles1 + syevd 67x70 --plan pipeline" ;;
     clusters) echo "$calls syevd 40x200 8x300" ;;
     crowds) # Too slow for racecheck.
-      echo "$calls syevd 133x30 133x38 133x60 133x90 40x200 8x300 1x1400 + potrf 140x300 1x1400 --plan tiles1,tiles2"
+      echo "$calls syevd 133x30 133x38 133x60 133x68 133x90 40x200 8x300 1x1400 + potrf 140x300 1x1400 --plan tiles1,tiles2"
       ;;
     fast) echo "$calls syevd 60x500 --plan pipeline --math fast" ;; # Too slow for racecheck.
     composed)
       echo ./bdsolve_tests cuda --small --plan table
       for type in ${2//,/ }; do echo {posv,trtrs,potri,pologdet,potrfJitter,sygvd,sygvdx,sypow}"/sweep/$type/1-34" "posv/crowded/$type"; done
       ;;
-    subsets)
-      echo ./bdsolve_tests cuda --small
-      for type in ${2//,/ }; do echo "syevdx/ranges/$type/"{1-34,35-160}; done
-      ;;
-    mixed)
+    subsets_*) echo "./bdsolve_tests cuda --small syevdx/ranges/$2/${1#*_}" ;;
+    classes) echo "$calls syevd 3x5..25/10 2x130..134/4 --calls grouped" ;;
+    mixed_*)
       echo ./bdsolve_tests cuda --small --plan table
-      for type in ${2//,/ }; do echo "grouped/*/"{tiny,medium,large,crowd}"/$type"; done
+      echo "grouped/${1#*_}/"{tiny,medium,large,crowd}"/$2"
       ;;
     triangles)
       echo ./bdsolve_tests cuda --small
@@ -70,9 +71,10 @@ start() {
       # shellcheck disable=SC2053  # It is a pattern.
       [[ $name == $glob ]] || continue
       parts+=("$name")
+      while (($(jobs -rp | wc -l) >= 2 * $(nproc --all))); do wait -n; done
       read -d '' -ra command < <(work "$kind" "$types")
       {
-        timeout -k 1 "$limit" compute-sanitizer --tool "$tool" --error-exitcode 99 "${options[@]}" "${command[@]}"
+        timeout -k 1 $((limit > SECONDS ? limit - SECONDS : 1)) compute-sanitizer --tool "$tool" --error-exitcode 99 "${options[@]}" "${command[@]}"
         echo "status $? after $SECONDS s"
       } >"$logs/$name.log" 2>&1 &
       break
@@ -80,21 +82,22 @@ start() {
   done
 }
 
-for kind in cholesky solves small pipeline two_stages; do
-  start racecheck "$kind" s d c z
-  for tool in memcheck synccheck initcheck; do start "$tool" "$kind" s,d,c,z; done
-done
+# The slowest start first.
 for tool in racecheck memcheck synccheck initcheck; do
-  start "$tool" portable s
-  start "$tool" busy s
-  start "$tool" vendor s
-  start "$tool" composed s z
-  start "$tool" mixed s z
-  start "$tool" subsets s z
-  start "$tool" triangles s z
+  for kind in mixed_{sypow,syevd}; do
+    start "$tool" "$kind" s
+    [[ $tool == racecheck ]] || start "$tool" "$kind" z # Too slow for racecheck, which has `classes` in their place.
+  done
+  start "$tool" classes z
+  for kind in mixed_{potrs,potrf} subsets_{35-160,1-34} composed triangles; do start "$tool" "$kind" z s; done
+  for kind in portable busy vendor; do start "$tool" "$kind" s; done
+  for kind in cholesky solves small pipeline two_stages; do
+    if [[ $tool == racecheck ]]; then start "$tool" "$kind" s d c z; else start "$tool" "$kind" s,d,c,z; fi
+  done
+  [[ $tool != racecheck ]] || continue
+  start "$tool" crowds s,z
+  start "$tool" fast s
 done
-for tool in memcheck synccheck initcheck; do start "$tool" crowds s,z; done
-for tool in memcheck synccheck initcheck; do start "$tool" fast s; done
 start synccheck clusters s,z
 wait
 

@@ -4,6 +4,7 @@
 
 #include "core/scalar.hpp"
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a type takes none
 #define BD_INSTANTIATE_FOR(T, launcher) template decltype(launcher<T>) launcher<T>
 
 #ifdef BD_ONLY_TYPE

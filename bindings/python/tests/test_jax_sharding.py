@@ -32,7 +32,10 @@ def sharded(mesh, x):
 
 def check(mesh, function, shared, *batches):
     """No device sends another anything, and the results are those of one device."""
-    expected = jax.jit(function)(shared, *batches)
+    with jax.default_device(
+        mesh.devices.flat[0]
+    ):  # A CPU and a GPU may choose an eigenvector's sign differently.
+        expected = jax.jit(function)(shared, *batches)
     with jax.set_mesh(mesh):
         arguments = shared, *(sharded(mesh, x) for x in batches)
         compiled = jax.jit(function).lower(*arguments).compile()
