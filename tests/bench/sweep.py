@@ -75,12 +75,13 @@ def measure(options: argparse.Namespace) -> None:
 
 
 def gather(rows: list[runs.Row], vendor: bool = True) -> dict[Series, dict[int, Point]]:
+    """A row without cuSOLVER's time counts only for the steps."""
+    if vendor and not any(row["vendor_us"] for row in rows):
+        raise runs.RunError("cuSOLVER has no time for {routine} of {batch} x {n}".format(**rows[0]))
     found: dict[Series, dict[int, Point]] = {}
     for row in rows:
         n, count = int(row["n"]), int(row["batch"])
-        if vendor and not row["vendor_us"]:
-            raise runs.RunError(f"cuSOLVER has no time for {row['routine']} of {count} x {n}")
-        point = Point(count, float(row["us"]), float(row["vendor_us"]) if vendor else math.nan)
+        point = Point(count, float(row["us"]), float(row["vendor_us"] or "nan") if vendor else math.nan)
         for batch in BATCHES:
             if batch_size(batch, n) == count:
                 found.setdefault(Series(row["routine"], row["type"], row["uplo"], batch), {})[n] = point
@@ -115,12 +116,18 @@ def steepest(found: dict[Series, dict[int, Point]]) -> str:
     return "\n".join(["| Routine | Steps | Steepest |", "|---|--:|--:|", *lines])
 
 
+def speed_ups(points: dict[int, Point]) -> dict[int, float]:
+    return {n: point.vendor_us / point.us for n, point in points.items() if not math.isnan(point.vendor_us)}
+
+
 def summary(found: dict[Series, dict[int, Point]]) -> str:
     lines = ["| Routine | Points | Least speed-up | Geometric mean | Greatest |", "|---|--:|--:|--:|--:|"]
     ratios: dict[str, list[tuple[float, int, int]]] = {}
     for series, points in found.items():
-        some = ratios.setdefault(f"{series.kind.upper()}{series.routine}", [])
-        some += [(point.vendor_us / point.us, point.batch, n) for n, point in points.items()]
+        for n, ratio in speed_ups(points).items():
+            ratios.setdefault(f"{series.kind.upper()}{series.routine}", []).append(
+                (ratio, points[n].batch, n)
+            )
     for name, some in ratios.items():
         mean = math.exp(sum(math.log(ratio) for ratio, _, _ in some) / len(some))
         least, most = (f"{ratio:.2f} at {batch:,} x {n}" for ratio, batch, n in (min(some), max(some)))
@@ -134,10 +141,12 @@ def panels(found: dict[Series, dict[int, Point]]) -> dict[str, plot.Curves]:
     for series in sorted(
         found, key=lambda s: (list(PRECISIONS).index(s.kind), s.routine, BATCHES.index(s.batch))
     ):
-        curves = drawn.setdefault(f"{TITLES[series.routine]}, {PRECISIONS[series.kind]}", {})
-        curve = curves.setdefault("full GPU" if series.batch == FILLED else f"batch of {series.batch}", {})
-        for n, point in found[series].items():
-            curve[n] = min(curve.get(n, math.inf), point.vendor_us / point.us)
+        for n, ratio in speed_ups(found[series]).items():
+            curves = drawn.setdefault(f"{TITLES[series.routine]}, {PRECISIONS[series.kind]}", {})
+            curve = curves.setdefault(
+                "full GPU" if series.batch == FILLED else f"batch of {series.batch}", {}
+            )
+            curve[n] = min(curve.get(n, math.inf), ratio)
     return drawn
 
 

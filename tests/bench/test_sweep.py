@@ -41,6 +41,11 @@ class Sweep(ScriptTest):
         self.assertEqual(status, 2)
         self.assertIn("cuSOLVER has no time for potrf of 4 x 8", text)
 
+    def test_a_row_without_a_baseline_counts_only_for_the_steps(self):
+        status, text = self.judge(point(8192, 10, 40), point(8193, 17, ""))
+        self.assertEqual(status, 1)
+        self.assertIn("| Spotrf | 1 | 4.00 at 4 x 8192 |", text)
+
     def test_without_the_vendor_only_steps_count(self):
         self.write_rows([point(8192, 10, ""), point(8193, 15, 1)])
         status, text = self.call(sweep.main, "--no-vendor")
