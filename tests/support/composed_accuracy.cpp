@@ -95,17 +95,25 @@ std::string ComposedAccuracy::of_power(const Dense& a, const Power& power, const
   if (result.entries != transposed(result).entries) return "The result is not exactly Hermitian. ";
   Dense q = a;
   Dense w = Lapack<double>::diagonalise(q, true);
-  const double doubt = n * eps * one_norm(a);
-  double slope = 0;
+  const double norm = one_norm(a), doubt = n * eps * norm;
+  double sensitivity = 0;  // The greatest slope, times the norm. The slope alone may underflow.
   for (double& value : w.entries) {
     const auto base = [&](double error) { return std::max(value + error + power.shift, power.floor); };
     for (const double error : {-doubt, doubt}) {
-      slope = std::max(slope, std::abs(power.exponent * std::pow(base(error), power.exponent - 1)));
+      const double x = base(error);
+      const double change =
+          x != 0 ? std::pow(x, power.exponent) * (norm / x) : std::pow(x, power.exponent - 1) * norm;
+      sensitivity = std::max(sensitivity, std::abs(power.exponent * change));
     }
     value = std::pow(base(0), power.exponent);
   }
-  const Dense reference = product(columns_times(q, w), transposed(q));
-  const double scale = one_norm(reference) + slope * one_norm(a);
+  // What all powers share bypasses Q, whose own loss of orthogonality would count against the result.
+  const auto [least, most] = std::minmax_element(w.entries.begin(), w.entries.end());
+  const double shared = std::clamp(0.0, *least, *most);
+  for (double& value : w.entries) value -= shared;
+  Dense reference = product(columns_times(q, w), transposed(q));
+  for (int i = 0; i < reference.rows; ++i) reference(i, i) += shared;
+  const double scale = one_norm(reference) + sensitivity;
   return below("error", quotient(one_norm(difference(result, reference)), n * eps * scale),
                std::clamp(128.0 / n, 2.0, 50.0), 200);
 }
