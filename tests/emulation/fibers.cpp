@@ -21,7 +21,8 @@ namespace {
 
 constexpr int kLanes = 32;
 constexpr int kBarriers = 16;
-constexpr size_t kStackBytes = size_t{64} * 1024;
+// A kernel's parameters, of up to 32 KB, are copied to it, and under ASan twice.
+constexpr size_t kStackBytes = size_t{96} * 1024;
 constexpr unsigned char kUnwritten = 0xff;
 
 /// Where a fiber goes on. swapcontext would make a system call for every shuffle of every lane, so a ucontext
