@@ -84,12 +84,8 @@ start() {
 
 # The slowest start first.
 for tool in racecheck memcheck synccheck initcheck; do
-  for kind in mixed_{sypow,syevd}; do
-    start "$tool" "$kind" s
-    [[ $tool == racecheck ]] || start "$tool" "$kind" z # Too slow for racecheck, which has `classes` in their place.
-  done
   start "$tool" classes z
-  for kind in mixed_{potrs,potrf} subsets_{35-160,1-34} composed triangles; do start "$tool" "$kind" z s; done
+  for kind in mixed_{sypow,syevd,potrs,potrf} subsets_{35-160,1-34} composed triangles; do start "$tool" "$kind" z s; done
   for kind in portable busy vendor; do start "$tool" "$kind" s; done
   for kind in cholesky solves small pipeline two_stages; do
     if [[ $tool == racecheck ]]; then start "$tool" "$kind" s d c z; else start "$tool" "$kind" s,d,c,z; fi

@@ -74,13 +74,12 @@ def measure(options: argparse.Namespace) -> None:
     runs.measure(options.bench, options.csv, settings, wanted)
 
 
-def gather(rows: list[runs.Row], vendor: bool = True) -> dict[Series, dict[int, Point]]:
-    """A row without cuSOLVER's time counts only for the steps."""
-    if vendor and not any(row["vendor_us"] for row in rows):
-        raise runs.RunError("cuSOLVER has no time for {routine} of {batch} x {n}".format(**rows[0]))
+def gather(rows: list[runs.Row], vendor: bool = True, gaps: bool = False) -> dict[Series, dict[int, Point]]:
     found: dict[Series, dict[int, Point]] = {}
     for row in rows:
         n, count = int(row["n"]), int(row["batch"])
+        if vendor and not gaps and not row["vendor_us"]:
+            raise runs.RunError(f"cuSOLVER has no time for {row['routine']} of {count} x {n}")
         point = Point(count, float(row["us"]), float(row["vendor_us"] or "nan") if vendor else math.nan)
         for batch in BATCHES:
             if batch_size(batch, n) == count:
@@ -158,6 +157,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--uplo", nargs="+", choices=list("lu"), default=list("lu"))
     parser.add_argument("--elements", type=int, default=2**30, help="leave out batches of more real numbers")
     parser.add_argument("--reps", type=int, help="timed calls for each shape (default: 3 or more)")
+    parser.add_argument(
+        "--gaps", action="store_true", help="of rows without cuSOLVER's time, judge the steps"
+    )
     either = parser.add_mutually_exclusive_group()
     either.add_argument("--no-vendor", dest="vendor", action="store_false", help="judge only the steps")
     either.add_argument("--plot", type=Path, help="an SVG file to draw the speed-ups in")
@@ -166,7 +168,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if options.bench:
             measure(options)
         rows = runs.read(options.csv)
-        found = gather(rows, options.vendor)
+        found = gather(rows, options.vendor, options.gaps)
         if not found:
             raise runs.RunError(f"{options.csv} has none of the sweep's shapes")
         if options.plot:

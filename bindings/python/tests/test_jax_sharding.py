@@ -32,9 +32,8 @@ def sharded(mesh, x):
 
 def check(mesh, function, shared, *batches):
     """No device sends another anything, and the results are those of one device."""
-    with jax.default_device(
-        mesh.devices.flat[0]
-    ):  # A CPU and a GPU may choose an eigenvector's sign differently.
+    # A CPU and a GPU may choose an eigenvector's sign differently.
+    with jax.default_device(mesh.devices.flat[0]):
         expected = jax.jit(function)(shared, *batches)
     with jax.set_mesh(mesh):
         arguments = shared, *(sharded(mesh, x) for x in batches)
