@@ -1,4 +1,4 @@
-// The two serial steps of a Cholesky factorisation, on 16 x 16 squares in one warp's registers: factoring a
+// The two serial steps of a Cholesky factorisation, on squares in one warp's registers: factoring a
 // *corner*, which is a square on the diagonal, and the triangular solve of a square below it.
 //
 // A lane holds two neighbouring columns of a fragment, so both steps eliminate a *pair* of columns at a time.
@@ -6,8 +6,7 @@
 // L at the end. Nothing is inverted, so both are backward stable. `between` is the multiplier that takes a
 // pair's first column from its second.
 //
-// Entries must be scaled as by row_scale.hpp, so that products of two neither overflow nor underflow. With
-// kComplex the square is the real form of a complex one (real_form.hpp), and a pair is one complex column.
+// Entries must be scaled as by row_scale.hpp, so that products of two neither overflow nor underflow.
 #pragma once
 
 #include <climits>
@@ -16,97 +15,109 @@
 #include "mma/square.cuh"
 #include "numerics/reciprocal.hpp"
 #include "ptx/predicated.cuh"
+#include "ptx/stores.cuh"
 
 namespace bd::cuda {
 
-/// a b - c d with both products rounded, so that it is zero when they are equal.
-__device__ __forceinline__ float difference_of_products(float a, float b, float c, float d) {
-  return __fmul_rn(a, b) - __fmul_rn(c, d);
-}
-
-__device__ __forceinline__ double difference_of_products(double a, double b, double c, double d) {
-  return __dmul_rn(a, b) - __dmul_rn(c, d);
-}
-
-/// Subtracts multiples of a pair of `columns` from the two that this lane holds in `x`, if those come
-/// `later`.
+/// a b - |c|^2 with both terms rounded, so that it is zero when they are equal.
 template <class T>
-__device__ __forceinline__ void eliminate(bool later, Fragment<T>& x, const Fragment<T>& columns,
-                                          const Pack<T, 4>& multipliers) {
+__device__ __forceinline__ Real<T> rounded_determinant(Real<T> a, Real<T> b, T c) {
+  const auto product = [](Real<T> x, Real<T> y) {
+    if constexpr (sizeof(x) == sizeof(float)) {
+      return __fmul_rn(x, y);
+    } else {
+      return __dmul_rn(x, y);
+    }
+  };
+  if constexpr (kIsComplex<T>) {
+    return product(a, b) - fma(c.re, c.re, product(c.im, c.im));
+  } else {
+    return product(a, b) - product(c, c);
+  }
+}
+
+template <class R>
+__device__ __forceinline__ void subtract_if(bool wanted, Complex<R>& x, Complex<R> a, Complex<R> b) {
+  subtract_if(wanted, x.re, a.re, b.re), subtract_if(wanted, x.re, -a.im, b.im);
+  subtract_if(wanted, x.im, a.re, b.im), subtract_if(wanted, x.im, a.im, b.re);
+}
+
+template <class T>
+__device__ __forceinline__ void store_pack_if(bool wanted, T* shared, const Pack<T, 4>& pack) {
+  using Piece = Pack<T, 16 / sizeof(T)>;
 #pragma unroll
-  for (int i = 0; i < 4; ++i)
-    subtract_if(later, x.at[i % 2], columns.at[i / 2], multipliers.at[i % 2 * 2 + i / 2]);
+  for (int i = 0; i < 4; i += 16 / sizeof(T))
+    store_if(wanted, reinterpret_cast<Piece*>(shared + i), load_pack<16 / sizeof(T)>(pack.at + i));
 }
 
 /// Eliminates within the lane's own pair of columns, and scales them from L D to L.
 template <class T>
 __device__ __forceinline__ Fragment<T> scaled_columns(const Fragment<T>& x, T between,
-                                                      const Fragment<T>& reciprocals) {
-  return {{x.at[0] * reciprocals.at[0], fma(-x.at[0], between, x.at[1]) * reciprocals.at[1]}};
-}
-
-/// Averages the two copies of each real and imaginary part, which rounding has set apart. Left alone, their
-/// difference would grow with the condition number.
-template <class T>
-__device__ __forceinline__ void restore_complex_form(Square<T>& x) {
-  const T half = fragment_row() % 2 == 0 ? T{0.5} : T{-0.5};
-#pragma unroll
-  for (int i = 0; i < 4; ++i) {
-    Fragment<T>& fragment = x.fragments[i / 2][i % 2];
-    const T first = __shfl_xor_sync(kAllLanes, fragment.at[0], 4),
-            second = __shfl_xor_sync(kAllLanes, fragment.at[1], 4);
-    fragment = {{fma(half, second, T{0.5} * fragment.at[0]), fma(-half, first, T{0.5} * fragment.at[1])}};
-  }
+                                                      const Real<T>* reciprocals) {
+  return {{x.at[0] * reciprocals[0], plus_product(x.at[1], -x.at[0], between) * reciprocals[1]}};
 }
 
 /// A solve can start on so many pairs while the corner's last ones are being eliminated, and then has about
 /// as much left to do.
-constexpr int kEarlyPairs = 6;
+template <class T>
+constexpr int kEarlyPairs = PanelLayout<T>::kPairs - 2;
 
 /// x inverse(L'), for the corner L whose multipliers are given. Until it has called await_rest(), it reads
 /// only those of the early pairs.
-template <bool kComplex, class T, class Await>
+///
+/// Finished columns meet zero multipliers. That can spoil them with NaN, but only in a row that has failed.
+template <class T, class Await>
 __device__ __forceinline__ Square<T> substitute(Square<T> x, const T* multipliers, Await await_rest) {
-  const int quad_lane = lane_index() % 4;
-  const T* const mine = multipliers + 4 * quad_lane;
-  const auto right_between = [&](int pair) { return multipliers[pair_offset(pair) + 4 * pair + 2]; };
-  T between[2] = {mine[pair_offset(quad_lane) + 2], right_between(min(4 + quad_lane, kEarlyPairs - 1))};
+  using Layout = PanelLayout<T>;
+  constexpr int kSides = kSquareFragments<T>;
+  const int quad_lane = lane_index() % 4, last_pair = Layout::kPairs - 4 + quad_lane;
+  const auto between_of = [&](int pair) { return multipliers[Layout::pair_offset(pair) + 4 * pair + 2]; };
+  T between[kSides];
+  if constexpr (kSides == 2) between[0] = between_of(quad_lane);
+  between[kSides - 1] = between_of(min(last_pair, kEarlyPairs<T> - 1));
 #pragma unroll
-  for (int pair = 0; pair < kColumnPairs - 1; ++pair) {
+  for (int pair = 0; pair < Layout::kPairs - 1; ++pair) {
     const int side = pair / 4, owner = pair % 4;
-    if (pair == kEarlyPairs) {
+    if (pair == kEarlyPairs<T>) {
       await_rest();
-      between[1] = right_between(4 + quad_lane);
+      between[kSides - 1] = between_of(last_pair);
     }
-    Fragment<T> eliminated[2];
+    Fragment<T> eliminated[kSides];
 #pragma unroll
-    for (int h = 0; h < 2; ++h) {
+    for (int h = 0; h < kSides; ++h) {
       const Fragment<T>& held = x.fragments[h][side];
-      eliminated[h] = {{__shfl_sync(kAllLanes, held.at[0], owner, 4),
-                        __shfl_sync(kAllLanes, fma(-held.at[0], between[side], held.at[1]), owner, 4)}};
+      eliminated[h] = {{from_lane(held.at[0], owner, 4),
+                        from_lane(plus_product(held.at[1], -held.at[0], between[side]), owner, 4)}};
     }
 #pragma unroll
-    for (int j = (pair + 1) / 4; j < 2; ++j) {
-      const Pack<T, 4> m = load_pack<4>(mine + pair_offset(pair) + 2 * kFragmentEdge * j);
+    for (int j = (pair + 1) / 4; j < kSides; ++j) {
+      const Pack<T, 4> m =
+          load_pack<4>(multipliers + 4 * quad_lane + Layout::pair_offset(pair) + 2 * kFragmentEdge * j);
 #pragma unroll
-      for (int h = 0; h < 2; ++h)
-        eliminate(j > side || quad_lane > owner, x.fragments[h][j], eliminated[h], m);
+      for (int i = 0; i < 4 * kSides; ++i) {
+        T& entry = x.fragments[i / 4][j].at[i % 2];
+        entry = plus_product(entry, -eliminated[i / 4].at[i / 2 % 2], m.at[i % 2 * 2 + i / 2 % 2]);
+      }
     }
   }
-  const Pack<T, 4> reciprocals = load_pack<4>(mine + kReciprocalsOffset);
+  const auto reciprocals = load_pack<2 * kSides>(
+      reinterpret_cast<const Real<T>*>(multipliers + Layout::kReciprocals) + 2 * kSides * quad_lane);
 #pragma unroll
-  for (int i = 0; i < 4; ++i) {
-    const int j = i % 2;
-    x.fragments[i / 2][j] = scaled_columns(x.fragments[i / 2][j], between[j],
-                                           {{reciprocals.at[2 * j], reciprocals.at[2 * j + 1]}});
+  for (int i = 0; i < kSides * kSides; ++i) {
+    // The other lanes have met `between` among their multipliers.
+    Fragment<T>& held = x.fragments[i / kSides][i % kSides];
+    held = scaled_columns(held, quad_lane == 3 ? between[i % kSides] : T{}, reciprocals.at + i % kSides * 2);
   }
-  if constexpr (kComplex) restore_complex_form(x);
   return x;
 }
 
-/// Factors a corner, of which only the lower triangle matters.
-template <class T, bool kComplex>
+/// Factors a corner, of which only the lower triangle and the real parts on the diagonal matter.
+template <class T>
 class CornerFactor {
+  using R = Real<T>;
+  using Layout = PanelLayout<T>;
+  static constexpr int kSides = kSquareFragments<T>;
+
  public:
   /// Writes the multipliers (panels.hpp), which is all that other warps wait for. Each pair of columns
   /// reaches the other lanes through the place in shared memory that its multipliers then take, and its
@@ -116,76 +127,82 @@ class CornerFactor {
       : a_(corner) {
     const int quad_lane = lane_index() % 4;
     T* const mine = multipliers + 4 * quad_lane;
-    Pack<T, 4> m[2];
+    Pack<T, 4> m[kSides];
     const auto store_multipliers = [&](int pair) {
-#pragma unroll
-      for (int j = pair / 4; j < 2; ++j) {
-        if (fragment_row() == 0) store_pack(mine + pair_offset(pair) + 2 * kFragmentEdge * j, m[j]);
-      }
+      const int side = pair / 4, owner = pair % 4;
+      const bool stores = fragment_row() == 0;
+      T* const place = mine + Layout::pair_offset(pair) + 2 * kFragmentEdge * side;
+      // Further stores take fewer instructions than choosing between the multipliers and zeros would.
+      store_pack_if(stores && quad_lane <= owner, place, Pack<T, 4>{});
+      if (owner < 3) store_pack_if(stores && quad_lane > owner, place, m[side]);
+      store_if(stores && quad_lane == owner, place + 2, m[side].at[2]);
+      if (side + 1 < kSides) store_pack_if(stores, place + 2 * kFragmentEdge, m[kSides - 1]);
     };
 #pragma unroll
-    for (int pair = 0; pair < kColumnPairs; ++pair) {
+    for (int pair = 0; pair < Layout::kPairs; ++pair) {
       const int side = pair / 4, owner = pair % 4;
       const Fragment<T>& diagonal = a_.fragments[side][side];
-      const T first = from_lane(diagonal.at[0], 9 * owner), second = from_lane(diagonal.at[1], 9 * owner + 4);
-      const T below = kComplex ? 0 : from_lane(diagonal.at[0], 9 * owner + 4);
-      T* const my_rows = multipliers + pair_offset(pair) + 2 * fragment_row();
+      const R first = from_lane(real_part(diagonal.at[0]), 9 * owner),
+              second = from_lane(real_part(diagonal.at[1]), 9 * owner + 4);
+      const T below = from_lane(diagonal.at[0], 9 * owner + 4);
+      T* const my_rows = multipliers + Layout::pair_offset(pair) + 2 * fragment_row();
 #pragma unroll
-      for (int h = side; h < 2; ++h) {
+      for (int h = side; h < kSides; ++h) {
         if (quad_lane == owner) store_pack(my_rows + 2 * kFragmentEdge * h, a_.fragments[h][side]);
       }
       __syncwarp();
-      Fragment<T> eliminated[2];
-      Pack<T, 4> columns[2];
+      Fragment<T> eliminated[kSides];
+      Pack<T, 4> columns[kSides];
 #pragma unroll
-      for (int h = side; h < 2; ++h) {
+      for (int h = side; h < kSides; ++h) {
         eliminated[h] = load_pack<2>(my_rows + 2 * kFragmentEdge * h);
-        columns[h] = load_pack<4>(mine + pair_offset(pair) + 2 * kFragmentEdge * h);
+        columns[h] = load_pack<4>(mine + Layout::pair_offset(pair) + 2 * kFragmentEdge * h);
       }
       if (pair > 0) store_multipliers(pair - 1);
       const PairPivots pivot = pair_pivots(first, below, second);
-      if (pair == kEarlyPairs) early_done();
+      if (pair == kEarlyPairs<T>) early_done();
 #pragma unroll
-      for (int h = side; h < 2; ++h) {
-        eliminated[h].at[1] = fma(-eliminated[h].at[0], pivot.between, eliminated[h].at[1]);
+      for (int h = side; h < kSides; ++h) {
+        eliminated[h].at[1] = plus_product(eliminated[h].at[1], -eliminated[h].at[0], pivot.between);
 #pragma unroll
         for (int i = 0; i < 4; i += 2) {
-          m[h].at[i] = columns[h].at[i] * pivot.reciprocals[0];
-          m[h].at[i + 1] = fma(-columns[h].at[i], pivot.between, columns[h].at[i + 1]) * pivot.reciprocals[1];
+          m[h].at[i] = conjugate(columns[h].at[i]) * pivot.reciprocals[0];
+          m[h].at[i + 1] = conjugate(plus_product(columns[h].at[i + 1], -columns[h].at[i], pivot.between)) *
+                           pivot.reciprocals[1];
         }
-        if (kComplex && h == side && quad_lane == owner) m[h].at[2] = 0;
       }
 #pragma unroll
-      for (int j = (pair + 1) / 4; j < 2; ++j) {
+      for (int j = (pair + 1) / 4; j < kSides; ++j) {
 #pragma unroll
-        for (int h = j; h < 2; ++h)
-          eliminate(j > side || quad_lane > owner, a_.fragments[h][j], eliminated[h], m[j]);
+        for (int i = 4 * j; i < 4 * kSides; ++i) {
+          subtract_if(j > side || quad_lane > owner, a_.fragments[i / 4][j].at[i % 2],
+                      eliminated[i / 4].at[i / 2 % 2], m[j].at[i % 2 * 2 + i / 2 % 2]);
+        }
       }
       if (owner == 0 || quad_lane == owner) pivots_[side] = pivot.values, between_[side] = pivot.between;
     }
 #pragma unroll
-    for (int i = 0; i < 4; ++i) reciprocals_.at[i] = inverse_root(pivots_[i / 2].at[i % 2]);
+    for (int i = 0; i < 2 * kSides; ++i) reciprocals_.at[i] = inverse_root(pivots_[i / 2].at[i % 2]);
     __syncwarp();
-    store_multipliers(kColumnPairs - 1);
-    if (fragment_row() == 0) store_pack(mine + kReciprocalsOffset, reciprocals_);
+    store_multipliers(Layout::kPairs - 1);
+    if (fragment_row() == 0)
+      store_pack(reinterpret_cast<R*>(multipliers + Layout::kReciprocals) + 2 * kSides * quad_lane,
+                 reciprocals_);
   }
 
   /// The factor. What is above its diagonal is unspecified.
   [[nodiscard]] __device__ __forceinline__ Square<T> factor() const {
     Square<T> l{};
 #pragma unroll
-    for (int j = 0; j < 2; ++j) {
+    for (int j = 0; j < kSides; ++j) {
 #pragma unroll
-      for (int h = j; h < 2; ++h)
-        l.fragments[h][j] = scaled_columns(a_.fragments[h][j], between_[j],
-                                           {{reciprocals_.at[2 * j], reciprocals_.at[2 * j + 1]}});
+      for (int h = j; h < kSides; ++h)
+        l.fragments[h][j] = scaled_columns(a_.fragments[h][j], between_[j], reciprocals_.at + 2 * j);
     }
-    if constexpr (kComplex) restore_complex_form(l);
 #pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      T& entry = l.fragments[i / 2][i / 2].at[i % 2];
-      if (fragment_row() == fragment_column() + i % 2) entry = square_root(pivots_[i / 2].at[i % 2]);
-      if (kComplex && fragment_row() == fragment_column() + 1 - i % 2) entry = 0;
+    for (int i = 0; i < 2 * kSides; ++i) {
+      if (fragment_row() == fragment_column() + i % 2)
+        l.fragments[i / 2][i / 2].at[i % 2] = square_root(pivots_[i / 2].at[i % 2]);
     }
     return l;
   }
@@ -194,7 +211,7 @@ class CornerFactor {
   [[nodiscard]] __device__ __forceinline__ int first_failure() const {
     int first = INT_MAX;
 #pragma unroll
-    for (int i = 3; i >= 0; --i) {
+    for (int i = 2 * kSides - 1; i >= 0; --i) {
       if (!(reciprocals_.at[i] * pivots_[i / 2].at[i % 2] > 0))
         first = i / 2 * kFragmentEdge + fragment_column() + i % 2;
     }
@@ -203,29 +220,23 @@ class CornerFactor {
 
  private:
   struct PairPivots {
-    Fragment<T> values;
-    T reciprocals[2];
+    Fragment<R> values;
+    R reciprocals[2];
     T between;
   };
 
   /// Of the 2 x 2 matrix on the diagonal. Going by its determinant lets both reciprocals start at once.
-  static __device__ __forceinline__ PairPivots pair_pivots(T first, T below, T second) {
-    if constexpr (kComplex) {
-      const T value = T{0.5} * (first + second), inverse = rough_reciprocal(value);
-      return {{{value, value}}, {inverse, inverse}, 0};
-    } else {
-      const T determinant = difference_of_products(first, second, below, below);
-      const T inverse = rough_reciprocal(first);
-      return {{{first, determinant * inverse}},
-              {inverse, first * rough_reciprocal(determinant)},
-              below * inverse};
-    }
+  static __device__ __forceinline__ PairPivots pair_pivots(R first, T below, R second) {
+    const R determinant = rounded_determinant(first, second, below), inverse = rough_reciprocal(first);
+    return {{{first, determinant * inverse}},
+            {inverse, first * rough_reciprocal(determinant)},
+            conjugate(below) * inverse};
   }
 
   Square<T> a_;
-  Fragment<T> pivots_[2];  ///< These three belong to the lane's own columns.
-  T between_[2];
-  Pack<T, 4> reciprocals_;
+  Fragment<R> pivots_[kSides];  ///< These three belong to the lane's own columns.
+  T between_[kSides];
+  Pack<R, 2 * kSides> reciprocals_;
 };
 
 }  // namespace bd::cuda

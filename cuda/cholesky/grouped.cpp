@@ -1,7 +1,6 @@
 #include "cholesky/grouped.hpp"
 
 #include "cholesky/dispatch.hpp"
-#include "cholesky/real_form.hpp"
 #include "cholesky/tile_chunks.hpp"
 #include "runtime/fork.hpp"
 
@@ -24,7 +23,7 @@ struct PotrfClass {
 
   /// Roughly the nanoseconds of a busy H100 that the kernel spends on one matrix of another shape.
   [[nodiscard]] double time_for(const Shape& other) const {
-    const auto edge = static_cast<double>(real_order(shape));
+    const auto edge = static_cast<double>(shape.n) * (is_complex(shape.type) ? 1.5 : 1);
     const double single = is_tiled(*plan) ? 100 * triangular<double>(tile_rows(other)) : 0.003 * edge * edge;
     return real_type(shape.type) == Scalar::real64 ? 2 * single : single;
   }
@@ -40,8 +39,8 @@ struct PotrfClass {
 /// Equal for the orders that one kernel serves about as well as its own.
 int size_step(Scalar type, int n) {
   constexpr int kAllTiles = 256;
-  if (n <= lanes_max_order(size_of(type))) return ceil_div(n, kFragmentEdge) * kFragmentEdge;
-  const int step = is_complex(type) ? kSquareEdge / 2 : kSquareEdge;
+  if (n <= lanes_max_order(type)) return ceil_div(n, kFragmentEdge) * kFragmentEdge;
+  const int step = square_order(type);
   return ceil_div(std::min(n, kAllTiles + 1), step) * step;
 }
 

@@ -3,7 +3,7 @@
 //
 // In the sender and in a receiver alike, warp p moves panel p. The sender sets bit p of the tile's flags once
 // that panel is in global memory. A receiver has an mbarrier for each panel, which counts its copies and goes
-// through one phase for each tile that has the panel.
+// through one phase for each tile, also if that is too narrow to have the panel.
 #pragma once
 
 #include "cholesky/panels.hpp"
@@ -38,26 +38,27 @@ class PanelFeed {
 
   /// Starts the copy of this warp's panel, unless that is done already or the panel is not there yet.
   __device__ __forceinline__ bool try_fetch(const PublishedPanels<T>& from) {
-    if (!fetched_ && warp_ < from.count && __all_sync(kAllLanes, load_acquire(from.flags) >> warp_ & 1)) {
+    if (fetched_) return true;
+    if (warp_ < from.count) {
+      if (!__all_sync(kAllLanes, load_acquire(from.flags) >> warp_ & 1)) return false;
       for_my_panel([&](int i) { cp_async_16(shared_ + i, from.panels + i); });
-      landed_[warp_].arrive_after_copies();
-      fetched_ = true;
     }
-    return fetched_;
+    landed_[warp_].arrive_after_copies();
+    return fetched_ = true;
   }
 
   /// Every warp waits for every panel, in order. A warp starts to poll for its own panel one step before that
   /// is needed, so that the copy overlaps that step.
   __device__ __forceinline__ void wait_for(int panel, const PublishedPanels<T>& from) {
-    if (!fetched_ && warp_ <= min(panel + 1, from.count - 1)) {
+    if (!fetched_ && warp_ <= panel + 1) {
       while (!try_fetch(from)) {
       }
     }
-    landed_[panel].wait(phases_ >> panel);
+    landed_[panel].wait(phase_);
   }
 
-  __device__ __forceinline__ void end_tile(const PublishedPanels<T>& from) {
-    phases_ ^= (1U << from.count) - 1;
+  __device__ __forceinline__ void end_tile() {
+    phase_ ^= 1;
     fetched_ = false;
   }
 
@@ -66,16 +67,17 @@ class PanelFeed {
 
   template <class Move>
   __device__ __forceinline__ void for_my_panel(Move move) const {
-    const int end = panel_offset(warp_ + 1, kTileStrips);
+    const int end = PanelLayout<T>::offset(warp_ + 1, kTileStrips);
 #pragma unroll 2
-    for (int i = panel_offset(warp_, kTileStrips) + kWidth * lane_index(); i < end; i += kWidth * kWarpSize)
+    for (int i = PanelLayout<T>::offset(warp_, kTileStrips) + kWidth * lane_index(); i < end;
+         i += kWidth * kWarpSize)
       move(i);
   }
 
   T* shared_;
   Mbarrier* landed_;
   int warp_;
-  unsigned phases_ = 0;  ///< Bit p is the parity of the phase of panel p's barrier.
+  unsigned phase_ = 0;
   bool fetched_ = false;
 };
 

@@ -4,7 +4,6 @@
 
 #include "cholesky/fragment_triangle.hpp"
 #include "cholesky/panels.hpp"
-#include "cholesky/real_form.hpp"
 #include "cholesky/tile_layout.hpp"
 
 namespace bd::cuda {
@@ -15,15 +14,16 @@ bool fits_thread(const Shape& shape, const DeviceFacts& /*device*/) {
 }
 
 bool fits_lanes(const Shape& shape, const DeviceFacts& /*device*/) {
-  return shape.n <= lanes_max_order(size_of(shape.type));
+  return shape.n <= lanes_max_order(shape.type);
 }
 
 bool fits_strips(const Shape& shape, const DeviceFacts& device) {
-  const Scalar real = real_type(shape.type);
-  const int64_t strips = ceil_div<int64_t>(real_order(shape), kSquareEdge);
-  const int most = real == Scalar::real32 ? kMostStrips<float> : kMostStrips<double>;
-  return strips <= most &&
-         panels_and_scales(static_cast<int>(strips)) * size_of(real) <= device.shared_bytes_per_block;
+  return with_any_scalar(shape.type, [&](auto zero) {
+    using T = decltype(zero);
+    const int strips = ceil_div(shape.n, kSquareOrder<T>);
+    return strips <= kMostStrips<T> &&
+           PanelLayout<T>::bytes_with_scales(strips) <= device.shared_bytes_per_block;
+  });
 }
 
 bool fits_shared_memory(const Shape& shape, const DeviceFacts& device) {

@@ -14,8 +14,8 @@ inline bool is_tiled(const Plan& plan) { return plan.family == kPotrfTiles || pl
 constexpr int potrf_thread_max_order(size_t scalar_bytes) { return scalar_bytes <= 8 ? 8 : 6; }
 
 /// The lanes kernel keeps a matrix in the registers of 8 or 16 lanes.
-constexpr int lanes_max_order(size_t scalar_bytes) {
-  return scalar_bytes <= 4 ? 48 : scalar_bytes <= 8 ? 40 : 32;
+constexpr int lanes_max_order(Scalar type) {
+  return is_complex(type) ? 32 : type == Scalar::real32 ? 48 : 40;
 }
 
 /// The family's first plan.

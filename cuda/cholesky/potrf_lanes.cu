@@ -9,7 +9,6 @@
 // A long diagonal is kept apart (diagonal_run.cuh). A row's run takes the last place of the row's fragment on
 // the diagonal, which holds nothing else.
 #include <algorithm>
-#include <utility>
 
 #include "cholesky/diagonal_run.cuh"
 #include "cholesky/kernels.hpp"
@@ -17,6 +16,7 @@
 #include "numerics/pivot.hpp"
 #include "runtime/each_type.hpp"
 #include "runtime/with_constant.hpp"
+#include "warp/unroll.cuh"
 #include "warp/warp.cuh"
 
 namespace bd::cuda {
@@ -146,12 +146,6 @@ struct LaneRows {
   }
 };
 
-/// Calls `body` with 0 to kCount - 1 as constants. A plain loop of this length is not reliably unrolled.
-template <int... kIndices, class Body>
-__device__ __forceinline__ void unrolled(std::integer_sequence<int, kIndices...>, Body body) {
-  (body(std::integral_constant<int, kIndices>{}), ...);
-}
-
 /// Leaves a thread about 48 registers beside its rows; unbounded, the compiler takes them all for no gain.
 template <class T, int kLanes, int kSlots>
 constexpr int kResidentBlocks = std::clamp<int>(65536 / kThreads /
@@ -180,7 +174,7 @@ __global__ void __launch_bounds__(kThreads, kResidentBlocks<T, kLanes, kSlots>)
 
   int good = 0;
   Pivot<Real<T>> pivot{};
-  unrolled(std::make_integer_sequence<int, kLanes * kSlots>{}, [&](auto column) {
+  for_each_constant<0, kLanes * kSlots - 1>([&](auto column) {
     constexpr int j = column.value;
     // A branch per column also keeps the compiler from putting off updates and holding their factors.
     // Past a matrix's own order its pivots are zero, and so not good.
@@ -213,8 +207,8 @@ void launch_lanes(const PotrfProblem& problem, const SizeClass& members, const Q
 
 template <class T>
 void potrf_lanes(const PotrfProblem& problem, const SizeClass& members, const Queue& queue) {
-  constexpr int kMostForEight = sizeof(T) == 16 ? 16 : lanes_max_order(sizeof(T));
-  if constexpr (kMostForEight < lanes_max_order(sizeof(T))) {
+  constexpr int kMost = lanes_max_order(kScalarOf<T>), kMostForEight = sizeof(T) == 16 ? 16 : kMost;
+  if constexpr (kMostForEight < kMost) {
     if (problem.n > kMostForEight) return launch_lanes<T, 16, 2>(problem, members, queue);
   }
   with_constant<1, kMostForEight / 8>(

@@ -1,4 +1,4 @@
-// Factors a triangle of up to twelve strips in the registers of as many warps, right-looking.
+// Factors a triangle of up to sixteen strips in the registers of as many warps, right-looking.
 //
 // Warp w holds its corner and the w squares to the left of it. In step p < w it solves its first square with
 // corner p, and stores the result as an operand in panel p (panels.hpp). It then subtracts that panel's
@@ -17,41 +17,17 @@
 
 namespace bd::cuda {
 
-/// squares[q] = squares[q + 1] - x operands[q]', for q < count. The cases are written out so that each is
-/// straight code, in which the products overlap.
-template <class T, int kSquares>
+/// squares[q] = squares[q + 1] - x operands[q]', for q < count. Each count has straight code of its own, in
+/// which the products overlap.
+template <int kCount = 1, class T, int kSquares>
 __device__ __forceinline__ void advance_strip(Square<T> (&squares)[kSquares], int count,
                                               const SquareOperand<T>& x, const T* operands) {
-  const auto advance = [&](auto constant) {
-    if constexpr (constant.value < kSquares) {
+  if constexpr (kCount < kSquares) {
+    if (count != kCount) return advance_strip<kCount + 1>(squares, count, x, operands);
 #pragma unroll
-      for (int q = 0; q < constant.value; ++q)
-        squares[q] = minus_product(squares[q + 1], x, SquareOperand<T>(operands + q * kSquareElements));
-    }
-  };
-  switch (count) {
-    case 1:
-      return advance(std::integral_constant<int, 1>{});
-    case 2:
-      return advance(std::integral_constant<int, 2>{});
-    case 3:
-      return advance(std::integral_constant<int, 3>{});
-    case 4:
-      return advance(std::integral_constant<int, 4>{});
-    case 5:
-      return advance(std::integral_constant<int, 5>{});
-    case 6:
-      return advance(std::integral_constant<int, 6>{});
-    case 7:
-      return advance(std::integral_constant<int, 7>{});
-    case 8:
-      return advance(std::integral_constant<int, 8>{});
-    case 9:
-      return advance(std::integral_constant<int, 9>{});
-    case 10:
-      return advance(std::integral_constant<int, 10>{});
-    default:
-      return;
+    for (int q = 0; q < kCount; ++q)
+      squares[q] =
+          minus_product(squares[q + 1], x, SquareOperand<T>(operands + q * PanelLayout<T>::kOperand));
   }
 }
 
@@ -60,58 +36,56 @@ __device__ __forceinline__ void report_failure(int* info, int index) {
   if (atomicCAS(info, 0, index) != 0) atomicMin(info, index);
 }
 
-/// With kPublishes, warp p also waits at kPanelDone, and then calls `publish` for its whole panel. Every warp
-/// then waits where it would only arrive, since it might reach the barrier's next use before this one is
-/// complete.
+/// With kPublishes, warp p also waits at kPanelDone, and then calls `publish` for its whole panel. It might
+/// get there before the last step's use of that barrier is complete, so odd steps have another.
 template <class T, int kStrips, bool kPublishes>
 struct StripFactor {
-  using R = Real<T>;
-  static constexpr bool kComplex = kIsComplex<T>;
-  static constexpr int kCornerDone = 1, kPanelDone = 2, kEarlyDone = 3;
+  using Layout = PanelLayout<T>;
+  static constexpr int kEarlyDone = 1, kCornerDone = 2, kPanelDone = 3;
 
-  R* panels;
+  T* panels;
   int* info;
-  int first_row;  ///< Of the triangle within the matrix. This and the order count in the real form.
+  int first_row;  ///< Of the triangle within the matrix.
   int order;
 
   /// Called by the warps that have rows in the matrix.
   template <int kSquares, class Publish>
-  __device__ __forceinline__ void run(Square<R> (&squares)[kSquares], Square<R> corner,
+  __device__ __forceinline__ void run(Square<T> (&squares)[kSquares], Square<T> corner,
                                       const StripWindow<T>& window, Publish publish) const {
-    const int warp = warp_index(), strips = min(kStrips, ceil_div(order - first_row, kSquareEdge));
-    const auto signal = [](int id, int warps) { kPublishes ? bar_sync(id, warps) : bar_arrive(id, warps); };
-    R* panel = panels;
-    Square<R> x{};
+    const int warp = warp_index(), strips = min(kStrips, ceil_div(order - first_row, Layout::kOrder));
+    const auto panel_done = [](int p) { return kPanelDone + (kPublishes ? p % 2 : 0); };
+    T* panel = panels;
+    Square<T> x{};
 #pragma unroll 1
     for (int p = 0; p < warp; ++p) {
       bar_sync(kEarlyDone, strips - p);
-      x = substitute<kComplex>(squares[0], panel, [&] { bar_sync(kCornerDone, strips - p); });
-      const SquareOperand<R> operand(x);
-      R* const operands = panel + kMultiplierElements;
+      x = substitute(squares[0], panel, [&] { bar_sync(kCornerDone, strips - p); });
+      const SquareOperand<T> operand(x);
+      T* const operands = panel + Layout::kMultipliers;
       corner = minus_product(corner, operand, operand);
-      operand.store(operands + (warp - p - 1) * kSquareElements);
-      panel = operands + (kStrips - 1 - p) * kSquareElements;
+      operand.store(operands + (warp - p - 1) * Layout::kOperand);
+      panel = operands + (kStrips - 1 - p) * Layout::kOperand;
       const int warps = strips - p - (kPublishes ? 0 : 1);
       if (p + 1 == warp) {
-        signal(kPanelDone, warps);
+        bar_arrive(panel_done(p), warps);
         break;
       }
-      bar_sync(kPanelDone, warps);
+      bar_sync(panel_done(p), warps);
       advance_strip(squares, warp - p - 1, operand, operands);
       window.store(x, p);
     }
-    const CornerFactor<R, kComplex> factored(corner, panel, [&] {
-      if (warp + 1 < strips) signal(kEarlyDone, strips - warp);
+    const CornerFactor<T> factored(corner, panel, [&] {
+      if (warp + 1 < strips) bar_arrive(kEarlyDone, strips - warp);
     });
     if (warp + 1 < strips) {
-      signal(kCornerDone, strips - warp);
-      if (kPublishes) bar_sync(kPanelDone, strips - warp);
+      bar_arrive(kCornerDone, strips - warp);
+      if (kPublishes) bar_sync(panel_done(warp), strips - warp);
     }
     publish();
     if (warp > 0) window.store(x, warp - 1);
     window.store_corner(factored.factor(), warp);
-    const int row = first_row + warp * kSquareEdge, failure = factored.first_failure();
-    if (failure < order - row && lane_index() == 0) report_failure(info, (row + failure) / kParts<T> + 1);
+    const int row = first_row + warp * Layout::kOrder, failure = factored.first_failure();
+    if (failure < order - row && lane_index() == 0) report_failure(info, row + failure + 1);
   }
 };
 

@@ -19,8 +19,9 @@ int resident_blocks(TileProduct product, const DeviceFacts& device) {
 }
 
 /// With so many matrices in a cohort (tile_schedule.hpp), a task seldom waits for those that it needs.
+/// With more, fewer of their packed tiles stay in L2.
 int largest_cohort(TileProduct product, const DeviceFacts& device) {
-  return resident_blocks(product, device) * 3 / 2;
+  return device.multiprocessors * (product == TileProduct::dual ? 4 : 3) / 2;
 }
 
 bool publishes_eagerly(int matrices, const DeviceFacts& device) {

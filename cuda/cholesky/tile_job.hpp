@@ -5,11 +5,23 @@
 
 namespace bd::cuda {
 
-/// Rows and columns count in the real form. The pointers lead into the TileWorkspace, but for the first two.
-struct alignas(16) TileJob {
-  enum class Kind : uint8_t { factor, solve, skip, stop };
+enum class TaskKind : uint8_t { factor, solve, skip, stop };
 
+/// Where a task's tile lies in the caller's matrix.
+struct alignas(16) TilePlace {
   void* matrix;
+  int ld;
+  int first_row;
+  int end_row;
+  int first_column;
+  uint8_t strips;  ///< In the diagonal tile.
+  bool upper;
+  TaskKind kind;
+};
+
+/// The pointers lead into the TileWorkspace, but for the first.
+struct TileJob {
+  TilePlace place;
   int* info;
   char* row_operands;           ///< The tile row's first packed tile,
   const char* column_operands;  ///< and that of the diagonal tile's row.
@@ -19,18 +31,10 @@ struct alignas(16) TileJob {
   int* flags;
   int* row_progress;
   const int* column_progress;
-  int ld;
-  int first_row;
-  int end_row;
-  int first_column;
-  int column;      ///< In tiles.
-  uint8_t strips;  ///< In the diagonal tile.
+  int column;  ///< In tiles.
   /// 1 if the first tile column fits in its second k-tile. The first is then neither written nor read.
   uint8_t empty_k_tiles;
-  bool upper;
-  bool eager;       ///< The tile is on the chain, so it is published a k-tile at a time.
-  bool overwrites;  ///< It is the first whose packed copy replaces another (tile_layout.hpp).
-  Kind kind;
+  bool eager;  ///< The chain decides the time, so the tile is published a k-tile at a time.
 };
 
 }  // namespace bd::cuda

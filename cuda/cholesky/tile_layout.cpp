@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "cholesky/real_form.hpp"
-
 namespace bd::cuda {
 namespace {
 
@@ -11,20 +9,9 @@ constexpr size_t kMiB = size_t{1} << 20;
 constexpr size_t kAllowance = 63 * kMiB;  // The contract allows the input's size and 64 MiB.
 constexpr size_t kAmple = 2048 * kMiB;    // A chunk of this size fills the device many times over.
 
-constexpr int kOverlapTiles = 6;  // With fewer there is next to nothing to save.
-
-/// The first column at which the tile rows above it have room for the rest of the last row.
-int earliest_overlap(int tiles) {
-  int column = 1;
-  while (triangular(column) < tiles - 1) ++column;
-  return column;
-}
-
 }  // namespace
 
-int tile_rows(const Shape& shape) {
-  return static_cast<int>(ceil_div<int64_t>(real_order(shape), kTileEdge));
-}
+int tile_rows(const Shape& shape) { return ceil_div(shape.n, kTileStrips * square_order(shape.type)); }
 
 size_t tile_budget(double input_bytes) {
   return static_cast<size_t>(std::min<double>(input_bytes + kAllowance, kAmple));
@@ -32,21 +19,20 @@ size_t tile_budget(double input_bytes) {
 
 TileWorkspace lay_out_chunk(Arena& arena, const Shape& shape, int chunk) {
   const int tiles = tile_rows(shape);
-  const auto take = [&](size_t count, size_t elements) {
-    return arena.take<char>(
-        checked_product(checked_product(count, chunk), elements * size_of(real_type(shape.type))));
+  const auto take = [&](size_t count, size_t bytes) {
+    return arena.take<char>(checked_product(checked_product(count, chunk), bytes));
   };
   TileWorkspace workspace{};
   workspace.tiles = tiles;
   workspace.chunk = chunk;
-  workspace.overlap =
-      packs_real_form(shape.type) && tiles >= kOverlapTiles ? earliest_overlap(tiles) : tiles - 1;
   workspace.progress = arena.take<int>(checked_product(tiles, chunk));
   workspace.flags = arena.take<int>(checked_product(tiles, chunk));
-  workspace.scales = take(tiles, kTileEdge);
-  workspace.panels = take(tiles - 1, kTilePanelElements);
-  const bool halved = is_complex(shape.type) && !packs_real_form(shape.type);
-  workspace.operands = take(workspace.operand_count(), halved ? kTileElements / 2 : kTileElements);
+  with_any_scalar(shape.type, [&](auto zero) {
+    using T = decltype(zero);
+    workspace.scales = take(tiles, sizeof(Real<T>) * kTileOrder<T>);
+    workspace.panels = take(tiles - 1, sizeof(T) * kTilePanelElements<T>);
+    workspace.operands = take(workspace.operand_count(), sizeof(T) * kTileOrder<T> * kTileOrder<T>);
+  });
   return workspace;
 }
 
@@ -70,7 +56,8 @@ std::pair<TileWorkspace, TaskList> lay_out_tiles(Arena& arena, const Shape& shap
 
 bool high_halves_pay(const Shape& shape, const DeviceFacts& device) {
   const int64_t tiles = tile_rows(shape);
-  return tiles > 8 || (tiles > 2 && tiles * shape.batch > device.multiprocessors);
+  return shape.type == Scalar::real32 &&
+         (tiles > 8 || (tiles > 2 && tiles * shape.batch > device.multiprocessors));
 }
 
 }  // namespace bd::cuda

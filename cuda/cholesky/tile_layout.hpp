@@ -12,10 +12,6 @@
 
 namespace bd::cuda {
 
-/// Whether the operands may hold a whole real form, as Hopper's single-precision product needs. Otherwise
-/// they hold each complex number once.
-BD_HOST_DEVICE constexpr bool packs_real_form(Scalar type) { return type == Scalar::complex64; }
-
 /// Each array holds one matrix after another.
 struct TileWorkspace {
   int tiles;       ///< Tile rows of a matrix.
@@ -26,17 +22,7 @@ struct TileWorkspace {
   void* panels;    ///< Per tile row but the last, which nothing reads.
   void* operands;  ///< The tiles below the diagonal, row by row, packed for the product.
 
-  /// With its panels, a packed real form would exceed the bound on the workspace by a tile for each tile row.
-  /// So the last tile row is stored first, and from column `overlap` on it overwrites the rows above row
-  /// `overlap`. Nothing reads those once the columns before `overlap` are complete.
-  int overlap;
-
-  [[nodiscard]] BD_HOST_DEVICE int64_t operand_count() const {
-    return overlap + triangular<int64_t>(tiles - 2);
-  }
-  [[nodiscard]] BD_HOST_DEVICE int operand_index(int row, int column) const {
-    return row == tiles - 1 ? column : overlap + triangular(row - 1) + column;
-  }
+  [[nodiscard]] BD_HOST_DEVICE int64_t operand_count() const { return triangular<int64_t>(tiles - 1); }
 };
 
 /// A job for each ticket, and one more that stops a block.
@@ -62,8 +48,8 @@ std::pair<TileWorkspace, TaskList> lay_out_tiles(Arena& arena, const Shape& shap
 /// The size of the fewest equal parts of `count` that have at most `most` each.
 inline int equal_share(int count, int most) { return ceil_div(count, ceil_div(count, most)); }
 
-/// Whether fast mode drops the low FP16 halves. Where the chain decides the time that would save about 5% at
-/// most, so the products stay accurate there and ill-conditioned matrices still factor.
+/// Whether fast mode drops the low FP16 halves of real matrices. Where the chain decides the time that would
+/// save about 5% at most, so the products stay accurate there and ill-conditioned matrices still factor.
 bool high_halves_pay(const Shape& shape, const DeviceFacts& device);
 
 }  // namespace bd::cuda

@@ -4,9 +4,9 @@
 // The first blocks take a tile row each: a thread finds the scale of one row, and the first also clears the
 // counters. In the others a thread writes the job of one ticket.
 //
-// If the order is no multiple of 128, one tile row and column is narrow. A solve's time follows its columns
-// and not its rows, so a narrow first column is the least work. A narrow last row makes the shortest chain.
-#include "cholesky/real_form.hpp"
+// If the order is no multiple of a tile's, one tile row and column is narrow. A solve's time follows its
+// columns and not its rows, so a narrow first column is the least work. A narrow last row makes the shortest
+// chain.
 #include "cholesky/row_scale.hpp"
 #include "cholesky/tile_chunks.hpp"
 #include "ptx/flags.cuh"
@@ -14,7 +14,7 @@
 namespace bd::cuda {
 namespace {
 
-/// One matrix of a cohort, cut into tiles. Rows count in the real form.
+/// One matrix of a cohort, cut into tiles.
 template <class T>
 class TiledMatrix {
   using R = Real<T>;
@@ -26,61 +26,54 @@ class TiledMatrix {
         workspace_(cohort.workspace),
         number_(number),
         member_(chunk.members[cohort.first + number]),
-        order_(member_.n * kParts<T>),
-        first_strips_(chunk.busy ? (order_ - 1) % kTileEdge / kSquareEdge + 1 : kTileStrips) {}
+        order_(member_.n),
+        first_strips_(chunk.busy ? (order_ - 1) % kTileOrder<T> / kSquareOrder<T> + 1 : kTileStrips) {}
 
   __device__ void prepare_row(int tile, int row_in_tile) const {
     if (row_in_tile == 0) workspace_.progress[tile_row(tile)] = workspace_.flags[tile_row(tile)] = 0;
-    if (chunk_.skip(member_.index)) return;
+    if (chunk_.skip(member_.index) || row_in_tile >= kTileOrder<T>) return;
     const int row = start(tile) + row_in_tile;
     if (row == 0) chunk_.info[member_.index] = 0;
     scales(tile)[row_in_tile] =
-        row < order_ ? row_scale(real_part(a_[member_.index][(int64_t{member_.lda} + 1) * (row / kParts<T>)]))
-                     : 1;
+        row < order_ ? row_scale(real_part(a_[member_.index][(int64_t{member_.lda} + 1) * row])) : 1;
   }
 
   [[nodiscard]] __device__ TileJob job(int row, int column, bool eager, int operand_bytes) const {
-    const int last = workspace_.tiles - 1;
+    const TaskKind kind = row == column ? TaskKind::factor : TaskKind::solve;
     const auto operands = [&](int tile) {
       return static_cast<char*>(workspace_.operands) +
-             (number_ * workspace_.operand_count() + workspace_.operand_index(tile, 0)) * operand_bytes;
+             (number_ * workspace_.operand_count() + triangular(tile - 1)) * operand_bytes;
     };
     TileJob job{};
-    job.kind = row == column ? TileJob::Kind::factor : TileJob::Kind::solve;
-    if (chunk_.skip(member_.index)) job.kind = TileJob::Kind::skip;
-    job.matrix = a_[member_.index];
+    job.place = {a_[member_.index], member_.lda,
+                 start(row),        min(order_, start(row + 1)),
+                 start(column),     static_cast<uint8_t>(column == 0 ? first_strips_ : kTileStrips),
+                 chunk_.upper,      chunk_.skip(member_.index) ? TaskKind::skip : kind};
     job.info = chunk_.info + member_.index;
     job.row_operands = operands(row);
     job.column_operands = operands(column);
     job.row_scales = scales(row);
     job.column_scales = scales(column);
-    if (column < last)
-      job.panels = static_cast<R*>(workspace_.panels) + (tile_row(column) - number_) * kTilePanelElements;
+    if (column + 1 < workspace_.tiles)
+      job.panels = static_cast<T*>(workspace_.panels) + (tile_row(column) - number_) * kTilePanelElements<T>;
     job.flags = workspace_.flags + tile_row(column);
     job.row_progress = workspace_.progress + tile_row(row);
     job.column_progress = workspace_.progress + tile_row(column);
-    job.ld = member_.lda;
-    job.first_row = start(row);
-    job.end_row = min(order_, start(row + 1));
-    job.first_column = start(column);
     job.column = column;
-    job.strips = column == 0 ? first_strips_ : kTileStrips;
     job.empty_k_tiles = first_strips_ <= kTileStrips / kKTilesPerTile ? 1 : 0;
-    job.upper = chunk_.upper;
-    job.eager = eager && row == column + 1;
-    job.overwrites = row == last && column == workspace_.overlap;
+    job.eager = eager;
     return job;
   }
 
  private:
   [[nodiscard]] __device__ int start(int tile) const {
-    return max(0, first_strips_ * kSquareEdge + (tile - 1) * kTileEdge);
+    return max(0, first_strips_ * kSquareOrder<T> + (tile - 1) * kTileOrder<T>);
   }
   [[nodiscard]] __device__ int64_t tile_row(int tile) const {
     return int64_t{number_} * workspace_.tiles + tile;
   }
   [[nodiscard]] __device__ R* scales(int tile) const {
-    return static_cast<R*>(workspace_.scales) + tile_row(tile) * kTileEdge;
+    return static_cast<R*>(workspace_.scales) + tile_row(tile) * kTileOrder<T>;
   }
 
   const TileChunk& chunk_;
@@ -106,7 +99,7 @@ __global__ void __launch_bounds__(kTileEdge)
   const int ticket = (block - chunk.tile_rows) * kTileEdge + threadIdx.x;
   if (ticket == chunk.list.count) {
     TileJob stop{};
-    stop.kind = TileJob::Kind::stop;
+    stop.place.kind = TaskKind::stop;
     chunk.list.jobs[ticket] = stop;
     *chunk.list.ticket = 0;
   } else if (ticket < chunk.list.count) {

@@ -15,8 +15,9 @@
 
 namespace bd::cuda {
 
-/// A pipeline plan's parameter. The lean method has one stage, and slices no eigenvectors.
-enum class Method { one_stage, two_stages, lean };
+/// A pipeline plan's parameter. The last two have one stage, and never halve the batch
+/// (pipeline_branches.hpp). The lean one also slices no eigenvectors.
+enum class Method { one_stage, two_stages, undivided, lean };
 
 /// What a reduction in two stages has in place of sytrd's layout.
 template <class T>
@@ -31,7 +32,6 @@ struct TwoStageLayout {
 template <class T>
 class PipelineLayout {
   using R = Real<T>;
-  static constexpr int kParts = kIsComplex<T> ? 2 : 1;
 
   size_t bytes_ = 0;
 
@@ -50,13 +50,15 @@ class PipelineLayout {
   ChaseBackLayout<T> chase_back;
   OrmtrLayout<R> ormtr;
 
-  /// With few chunks, all of about one size.
+  /// With few chunks, all of about one size. So many `branches` share the bound.
   static PipelineLayout of(const Arena& arena, const SyevdProblem& problem, const DeviceFacts& device,
-                           Method method) {
-    constexpr size_t kAllowance = size_t{64} << 20, kMost = size_t{4} << 30;
+                           Method method, int branches = 1) {
+    const size_t allowance = (size_t{64} << 20) / branches, most_bytes = (size_t{4} << 30) / branches;
     const size_t input = checked_product(checked_product(problem.n, problem.n), sizeof(T));
-    const size_t bound =
-        std::min(4 * std::min<size_t>(problem.batch, kMost / input + 1) * input + kAllowance, kMost);
+    // Of an odd batch, the first branch has half a matrix more than its share.
+    const size_t bound = std::min(
+        4 * std::min<size_t>(problem.batch - (branches - 1), most_bytes / input + 1) * input + allowance,
+        most_bytes);
     // Every reduction keeps a triangle, which keeps the sizes that are tried far from overflow.
     int most = static_cast<int>(std::clamp<size_t>(2 * bound / input, 1, problem.batch));
     while (true) {
@@ -108,7 +110,7 @@ class PipelineLayout {
                   : std::optional(overlaid<SytrdLayout<T>>(arena, n, count, device))),
         two_stages(sytrd ? std::nullopt : std::optional(take_two_stages(arena, n, count, vectors, device))),
         stebz(overlaid<StebzLayout<R>>(arena, n, vectors ? 0 : count)),
-        strips(StedcLayout<R>::take_strips(arena, n, wanted, kParts, vectors ? count : 0)),
+        strips(StedcLayout<R>::take_strips(arena, n, wanted, kParts<T>, vectors ? count : 0)),
         stedc(overlaid<StedcLayout<R>>(arena, n, wanted, vectors ? count : 0)),
         chase_back(overlaid<ChaseBackLayout<T>>(arena, n, vectors && two_stages ? count : 0, device)),
         ormtr(overlaid<OrmtrLayout<R>>(arena, strips, vectors ? count : 0, device.multiprocessors,

@@ -4,13 +4,14 @@
 
 #include "mainloop/streams.hpp"
 #include "mma/tile_update.cuh"
+#include "warp/uniform.cuh"
 
 namespace bd::cuda {
 
 template <class Update, class Feed>
 class PackedLoop {
   using Held = typename Update::Held;
-  using R = typename Held::Part;
+  using T = typename Held::Element;
 
  public:
   static constexpr bool kCompiled = Feed::kCompiled;
@@ -21,12 +22,12 @@ class PackedLoop {
 
   __device__ explicit PackedLoop(char* shared) : feed_(shared, kTileWarps) {}
 
-  static __device__ __forceinline__ void pack_quarter(const Quarter<R>& fragments, int quarter, char* to) {
+  static __device__ __forceinline__ void pack_quarter(const Quarter<T>& fragments, int quarter, char* to) {
     Update::pack_quarter(fragments, to + quarter * Update::kQuarterBytes);
   }
 
   template <class Published, class Load>
-  __device__ __forceinline__ void subtract(Tile<R>& tile, const char* a, const char* b, int k_tiles, int rows,
+  __device__ __forceinline__ void subtract(Tile<T>& tile, const char* a, const char* b, int k_tiles, int rows,
                                            Published published, Load load) {
     constexpr int kStepsPerKTile = kOperandBytes / kKTilesPerTile / Feed::kStepBytes;
     constexpr int kFewSteps = 8;  // So many roundings of the diagonal do no harm.
@@ -36,12 +37,13 @@ class PackedLoop {
     };  // Only warp 0 has anything to do, and it has rows.
     load();
     if (k_tiles == 0) return;
-    const int steps = k_tiles * kStepsPerKTile, top = warp_index() * kSquareEdge & -Update::kRowsTogether;
-    const int columns = top >= rows ? 0 : a == b ? top + Update::kRowsTogether : kTileEdge;
+    const int steps = k_tiles * kStepsPerKTile, top = warp_index() * kSquareOrder<T> & -Update::kRowsTogether;
+    const bool diagonal_tile = uniform(a == b);
+    const int columns = top >= rows ? 0 : diagonal_tile ? top + Update::kRowsTogether : kTileOrder<T>;
     feed_.reclaim();  // After the loads, since its fence waits for this warp's earlier stores.
     feed_.open({a, b, steps}, published_steps);
     Held held(tile);
-    const bool compensated = a == b && steps > kFewSteps;
+    const bool compensated = diagonal_tile && steps > kFewSteps;
     DiagonalSums<Held> diagonal;
 #pragma unroll 1
     for (int left = steps; left > 0;) {
@@ -55,7 +57,6 @@ class PackedLoop {
     }
     feed_.close();
     if (compensated) diagonal.return_to(held);
-    held.finish();
   }
 
  private:

@@ -10,7 +10,7 @@
 //
 // With Left::packed (Sm90Product, and packed_loop.cuh for all four types), and after a barrier:
 //   pack_quarter(fragments, quarter, to)
-//       writes 32 of a tile's columns to an operand of kOperandBytes.
+//       writes a quarter of a tile's columns to an operand of kOperandBytes.
 //   subtract(tile, a, b, k_tiles, rows, published, load)
 //       tile -= A B', for packed tiles side by side. One whole warp calls published() for the number of
 //       k-tiles that other blocks have finished. All threads call load(), which fills the tile, perhaps

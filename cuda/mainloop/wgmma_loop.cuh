@@ -13,6 +13,7 @@
 #include "mma/packed_operand.hpp"
 #include "mma/split_k_tile.cuh"
 #include "ptx/named_barrier.cuh"
+#include "warp/uniform.cuh"
 
 namespace bd::cuda {
 
@@ -87,7 +88,7 @@ class WgmmaLoop {
     load();
     if (k_tiles == 0) return;
     warpgroup_ = warp_index() / kWarpgroupWarps;  // Afresh, so that it holds no register between calls.
-    const bool half_the_columns = a == b && warpgroup_ == 0;
+    const bool half_the_columns = uniform(a == b) && warpgroup_ == 0;
     half_the_columns ? multiply_packed<32>(tile, k_tiles, published)
                      : multiply_packed<64>(tile, k_tiles, published);
     feed_.close();

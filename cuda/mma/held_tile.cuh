@@ -1,14 +1,11 @@
 // A tile in registers while products of packed tiles are subtracted from it.
 //
-// A product's left operand has two fragment rows in each warp, which are left(quarter, 0, k) and
-// left(quarter, 1, k). The first kPackedRows of them also make up the right operand, whose kSums fragment
-// rows each give one Stack of sums. A HeldTile offers
-//   subtract(j, sums)         which takes those of the right operand's fragment row j,
-//   change_diagonal(change)   entry = change(i, entry) for each of a lane's kDiagonalEntries, among which are
-//                             all those on the tile's diagonal, and
-//   finish()                  after which the tile is up to date.
+// A product's left operand has two fragment rows of real terms in each warp. For a complex tile the lower
+// holds -i times the upper (square.cuh), and is not packed. The packed rows also make up the right
+// operand, whose kSums fragment rows each give one Stack of sums.
 #pragma once
 
+#include "mma/square.cuh"
 #include "mma/stacks.cuh"
 
 namespace bd::cuda {
@@ -16,112 +13,69 @@ namespace bd::cuda {
 template <class T>
 class HeldTile {
  public:
-  using Part = T;
-  static constexpr int kPackedRows = 2;
+  using Element = T;
+  using Part = Real<T>;
+  static constexpr int kPackedRows = kSquareFragments<T>;
   static constexpr int kSums = kPackedRows * kTileStrips;
-  static constexpr int kDiagonalEntries = 2;
 
   __device__ explicit HeldTile(Tile<T>& tile) : tile_(tile) {}
 
-  static __device__ __forceinline__ Fragment<T> left(const Quarter<T>& quarter, int row, int k) {
-    return quarter[row][k];
+  /// Fragment k, of four, in one of the packed rows.
+  static __device__ __forceinline__ Fragment<Part> terms(const Quarter<T>& quarter, int row, int k) {
+    if constexpr (kIsComplex<T>) {
+      return as_terms(quarter[0][k / 2].at[k % 2]);
+    } else {
+      return quarter[row][k];
+    }
   }
 
-  __device__ __forceinline__ void subtract(int j, const Stack<T>& sums) {
+  /// Takes the sums of the right operand's fragment row j.
+  __device__ __forceinline__ void subtract(int j, const Stack<Part>& sums) {
 #pragma unroll
-    for (int i = 0; i < 2; ++i)
-      tile_.fragments[0][j].at[i] -= sums.top.at[i], tile_.fragments[1][j].at[i] -= sums.bottom.at[i];
+    for (int i = 0; i < 2; ++i) {
+      if constexpr (kIsComplex<T>) {
+        tile_.fragments[0][j].at[i] -= {sums.top.at[i], sums.bottom.at[i]};
+      } else {
+        tile_.fragments[0][j].at[i] -= sums.top.at[i], tile_.fragments[1][j].at[i] -= sums.bottom.at[i];
+      }
+    }
   }
 
+  /// entry = change(row, entry) for the real part of one of the lane's entries in each packed row. All those
+  /// on the tile's diagonal are among them.
   template <class Change>
   __device__ __forceinline__ void change_diagonal(Change change) {
     const bool odd = fragment_row() % 2 != 0;
     const int warp = warp_index();
 #pragma unroll
-    for (int j = 0; j < kTileFragments; ++j) {
-      if (j / 2 != warp) continue;
-      Fragment<T>& held = tile_.fragments[j % 2][j];
-      const T changed = change(j % 2, odd ? held.at[1] : held.at[0]);
-      held = {{odd ? held.at[0] : changed, odd ? changed : held.at[1]}};
-    }
-  }
-
-  __device__ void finish() const {}
-
- private:
-  Tile<T>& tile_;
-};
-
-/// The tile is a real form, with [x, -y; y, x] for x + i y, so two lanes hold each number. Here only one
-/// does, as (x, y), which halves the products: of a warp's two fragment rows, the lanes of even rows keep the
-/// upper and the others the lower. (x, y) against (u, v) gives the real part of (x + i y)(u - i v), and
-/// (y, -x) the imaginary part.
-template <class R>
-class HeldTile<Complex<R>> {
- public:
-  using Part = R;
-  static constexpr int kPackedRows = 1;
-  static constexpr int kSums = kPackedRows * kTileStrips;
-  static constexpr int kDiagonalEntries = 1;
-
-  __device__ __forceinline__ explicit HeldTile(Tile<R>& tile) : tile_(tile) {
+    for (int row = 0; row < kPackedRows; ++row) {
+      // A test for equality would become an index, and move the tile to local memory.
+      Part entry = 0;
 #pragma unroll
-    for (int j = 0; j < kTileFragments; ++j)
-      numbers_[j] = kept_of(tile.fragments[0][j], tile.fragments[1][j]);
-  }
-
-  /// The left operand's lower row, from its upper one.
-  static __device__ __forceinline__ Fragment<R> turned(const Fragment<R>& number) {
-    return {{number.at[1], -number.at[0]}};
-  }
-
-  static __device__ __forceinline__ Fragment<R> left(const Quarter<R>& quarter, int row, int k) {
-    const Fragment<R> number = kept_of(quarter[0][k], quarter[1][k]);
-    return row == 0 ? number : turned(number);
-  }
-
-  __device__ __forceinline__ void subtract(int s, const Stack<R>& sums) {
+      for (int s = 0; s < kTileStrips; ++s) {
+        const Fragment<T>& held = tile_.fragments[row][kPackedRows * s + row];
+        const Part first = real_part(held.at[0]), second = real_part(held.at[1]);
+        entry = s > warp ? entry : odd ? second : first;
+      }
+      entry = change(row, entry);
 #pragma unroll
-    for (int i = 0; i < 2; ++i)
-      numbers_[2 * s + i].at[0] -= sums.top.at[i], numbers_[2 * s + i].at[1] -= sums.bottom.at[i];
-  }
-
-  template <class Change>
-  __device__ __forceinline__ void change_diagonal(Change change) {
-    const int warp = warp_index();
-#pragma unroll
-    for (int s = 0; s < kTileStrips; ++s) {
-      if (s != warp) continue;
-      R &upper = numbers_[2 * s].at[0], &lower = numbers_[2 * s + 1].at[0];
-      const R changed = change(0, odd_row() ? R{lower} : R{upper});
-      upper = odd_row() ? R{upper} : changed;
-      lower = odd_row() ? changed : R{lower};
-    }
-  }
-
-  __device__ __forceinline__ void finish() const {
-#pragma unroll
-    for (int j = 0; j < kTileFragments; ++j) {
-      const Fragment<R> mine = numbers_[j];
-      const Fragment<R> other{
-          {__shfl_xor_sync(kAllLanes, mine.at[0], 4), __shfl_xor_sync(kAllLanes, mine.at[1], 4)}};
-#pragma unroll
-      for (int i = 0; i < 2; ++i) {
-        tile_.fragments[0][j].at[i] = odd_row() ? other.at[1 - i] : i == 0 ? mine.at[0] : -mine.at[1];
-        tile_.fragments[1][j].at[i] = odd_row() ? mine.at[1 - i] : i == 0 ? other.at[0] : -other.at[1];
+      for (int i = 0; i < 2 * kTileStrips; ++i) {
+        T& held = tile_.fragments[row][i / 2 * kPackedRows + row].at[i % 2];
+        set_real_part(held, i == 2 * warp + int{odd} ? entry : real_part(held));
       }
     }
   }
 
  private:
-  static __device__ __forceinline__ bool odd_row() { return fragment_row() % 2 != 0; }
-
-  static __device__ __forceinline__ Fragment<R> kept_of(const Fragment<R>& upper, const Fragment<R>& lower) {
-    return {{odd_row() ? lower.at[1] : upper.at[0], odd_row() ? lower.at[0] : -upper.at[1]}};
+  static __device__ __forceinline__ void set_real_part(T& entry, Part value) {
+    if constexpr (kIsComplex<T>) {
+      entry.re = value;
+    } else {
+      entry = value;
+    }
   }
 
-  Tile<R>& tile_;
-  Fragment<R> numbers_[kTileFragments];
+  Tile<T>& tile_;
 };
 
 /// Sums the diagonal of a tile outside it, without rounding error. In a matrix of like rows, such as I +
@@ -134,10 +88,10 @@ class DiagonalSums {
  public:
   /// Moves what the diagonal holds here, and leaves it zero.
   __device__ __forceinline__ void take_from(Held& held) {
-    R taken[Held::kDiagonalEntries] = {};
+    R taken[Held::kPackedRows] = {};
     held.change_diagonal([&](int i, R entry) { return taken[i] = entry, R{0}; });
 #pragma unroll
-    for (int i = 0; i < Held::kDiagonalEntries; ++i) {
+    for (int i = 0; i < Held::kPackedRows; ++i) {
       const R sum = sums_[i] + taken[i], rounded = sum - sums_[i];  // Knuth's two-sum.
       errors_[i] += (sums_[i] - (sum - rounded)) + (taken[i] - rounded);
       sums_[i] = sum;
@@ -149,7 +103,7 @@ class DiagonalSums {
   }
 
  private:
-  R sums_[Held::kDiagonalEntries] = {}, errors_[Held::kDiagonalEntries] = {};
+  R sums_[Held::kPackedRows] = {}, errors_[Held::kPackedRows] = {};
 };
 
 }  // namespace bd::cuda

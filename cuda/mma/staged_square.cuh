@@ -12,7 +12,6 @@
 
 #include <cstring>
 
-#include "cholesky/real_form.hpp"
 #include "mma/square.cuh"
 
 namespace bd::cuda {

@@ -1,5 +1,6 @@
 // A 128 x 128 tile in the registers of a block of eight warps. Warp w holds rows 16 w to 16 w + 15, its
-// *strip*, as two rows of fragments. That is also the layout of a warpgroup's accumulators.
+// *strip*, as two rows of fragments. That is also the layout of a warpgroup's accumulators. A complex
+// tile is 64 x 64, and its strips are one row of fragments.
 #pragma once
 
 #include "mma/fragment.cuh"
@@ -11,12 +12,12 @@ constexpr int kTileThreads = kTileWarps * kWarpSize;
 
 template <class T>
 struct Tile {
-  Fragment<T> fragments[2][kTileFragments];
+  Fragment<T> fragments[kSquareFragments<T>][kTileOrder<T> / kFragmentEdge];
 };
 
-/// A warp's share of 32 columns.
+/// A warp's share of a quarter of the columns.
 template <class T>
-using Quarter = Fragment<T>[2][4];
+using Quarter = Fragment<T>[kSquareFragments<T>][2 * kSquareFragments<T>];
 
 /// The fragment row, within the tile, of this warp's upper (0) or lower (1) half.
 __device__ __forceinline__ int tile_fragment_row(int half) { return 2 * (threadIdx.x / kWarpSize) + half; }

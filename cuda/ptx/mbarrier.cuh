@@ -29,6 +29,7 @@ class Mbarrier {
   }
 
   /// Waits for the end of the phase with the given number, counted from 0. Phase -1 is over from the start.
+  /// A warp's lanes wait together, and for the same.
   __device__ __forceinline__ void wait(unsigned phase) {
     asm volatile(
         "{ .reg .pred done;\n"
@@ -37,7 +38,7 @@ class Mbarrier {
 #else
         "waiting: mbarrier.test_wait.parity.shared.b64 done, [%0], %1;\n"
 #endif
-        "@!done bra waiting; }" ::"r"(shared_address(this)),
+        "@!done bra.uni waiting; }" ::"r"(shared_address(this)),
         "r"(phase % 2)
         : "memory");
   }
@@ -47,7 +48,7 @@ class Mbarrier {
     asm volatile(
         "{ .reg .pred done;\n"
         "waiting: mbarrier.try_wait.parity.acquire.cluster.shared::cta.b64 done, [%0], %1;\n"
-        "@!done bra waiting; }" ::"r"(shared_address(this)),
+        "@!done bra.uni waiting; }" ::"r"(shared_address(this)),
         "r"(phase % 2)
         : "memory");
   }

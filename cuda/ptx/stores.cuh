@@ -35,4 +35,19 @@ __device__ __forceinline__ void store_pair(double* global, const double (&pair)[
                "d"(pair[1]));
 }
 
+/// A predicated store of a result that the kernel will not read, which L2 may therefore drop first. It is
+/// aligned to the value's size.
+template <class T>
+__device__ __forceinline__ void stream_if(bool wanted, T* global, const T& value) {
+  uint32_t words[4] = {};
+  memcpy(words, &value, sizeof(T));
+#define BD_STREAM_IF(store)                                                                           \
+  asm volatile("{.reg .pred p; setp.ne.b32 p, %0, 0; @p st.global.cs." store ";}" ::"r"(int{wanted}), \
+               "l"(global), "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3]))
+  if constexpr (sizeof(T) == 4) BD_STREAM_IF("b32 [%1], %2");
+  if constexpr (sizeof(T) == 8) BD_STREAM_IF("v2.b32 [%1], {%2, %3}");
+  if constexpr (sizeof(T) == 16) BD_STREAM_IF("v4.b32 [%1], {%2, %3, %4, %5}");
+#undef BD_STREAM_IF
+}
+
 }  // namespace bd::cuda

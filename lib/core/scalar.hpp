@@ -57,6 +57,10 @@ using Real = typename ScalarTraits<T>::Real;
 template <class T>
 constexpr bool kIsComplex = !std::is_same_v<T, Real<T>>;
 
+/// The real numbers in a scalar.
+template <class T>
+constexpr int kParts = kIsComplex<T> ? 2 : 1;
+
 template <class T>
 constexpr Scalar kScalarOf = sizeof(Real<T>) == 4 ? (kIsComplex<T> ? Scalar::complex64 : Scalar::real32)
                                                   : (kIsComplex<T> ? Scalar::complex128 : Scalar::real64);

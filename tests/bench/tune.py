@@ -30,11 +30,11 @@ TIE = 1.04  # A plan this close to the fastest may continue its neighbour's row,
 
 def orders(routine: str, kind: str) -> list[int]:
     if routine == "syevd":
-        largest = {"s": 192, "d": 128, "c": 128, "z": 64}[kind]
+        largest = {"s": 192, "d": 128, "c": 128, "z": 96}[kind]
         return [*range(3, 18), *range(32, largest, 8), largest, *STAGED_ORDERS]
     small = [2, 4, 5, 6, 7, 8, 12, 16, 20, 24, 28, 32, 36, 40, 48, 52, 56, 64]
     if kind in "cz":
-        return [*small, 72, 80, 96, 112, 128, 160, 192, 256, 512, 1024, 2048, 3072, 4096, 6144]
+        return [*small, 72, 80, 88, 96, 112, 128, 160, 192, 256, 512, 1024, 2048, 3072, 4096, 6144]
     medium = [72, 80, 88, 96, 104, 112, 128, 144, 160, 176, 192, 208, 232, 256, 272, 304]
     return [*small, *medium, 512, 1024, 2048, 4096, 6144]
 
@@ -59,6 +59,8 @@ def batches(routine: str, n: int) -> list[int]:
     """As far as it takes to fill the GPU many times over."""
     if is_staged(routine, n):
         return [batch for batch in STAGED_BATCHES if batch * n * n <= 1056 * 256**2]
+    if routine == "potrf" and n >= 512:  # Few matrices have the tiles to fill it.
+        return [batch for batch in sorted({*BATCHES, 2, 4, 8, 33}) if batch * n * n <= 2**27]
     return [batch for batch in BATCHES if batch * n * n <= 2**26]
 
 
@@ -201,7 +203,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if options.bench:
             wanted = requests(options.routines, options.types)
-            runs.measure(options.bench, options.csv, ["--no-vendor", "--reps", "3"], wanted)
+            runs.measure(options.bench, options.csv, ["--no-vendor", "--reps", "5"], wanted)
         rows, multiprocessors = runs.read(options.csv), options.multiprocessors or count_multiprocessors()
         texts: dict[Path, str] = {}
         for routine in options.routines:

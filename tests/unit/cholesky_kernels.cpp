@@ -1,6 +1,5 @@
 // Every family of Cholesky kernels under emulation, with and without Hopper's instructions.
 #include "cholesky/dispatch.cpp"  // NOLINT(bugprone-suspicious-include)
-#include "cholesky/real_form.hpp"
 #include "support/accuracy.hpp"
 #include "support/harness.hpp"
 
@@ -91,9 +90,8 @@ void check_orders(const char* plan, std::initializer_list<int> orders) {
 /// Three tile rows. Two blocks make the first of them narrow, and nine the last.
 template <class T>
 void check_tiles(bool hopper) {
-  constexpr int kParts = cuda::kParts<T>;
-  check<T>({"tiles1", 274 / kParts, hopper}, hopper, false);
-  check<T>({"tiles2", 290 / kParts, hopper, false, 9}, !hopper);
+  check<T>({"tiles1", 274 / kParts<T>, hopper}, hopper, false);
+  check<T>({"tiles2", 290 / kParts<T>, hopper, false, 9}, !hopper);
 }
 
 const Registration registration([] {
@@ -101,10 +99,12 @@ const Registration registration([] {
     check_orders<decltype(zero)>("thread", {1, 3, 6});
   });
   add_tests_of_all_types("cholesky_kernels/lanes", "", [](auto zero) {
-    check_orders<decltype(zero)>("lanes", {2, 9, cuda::lanes_max_order(sizeof(zero))});
+    check_orders<decltype(zero)>("lanes", {2, 9, cuda::lanes_max_order(kScalarOf<decltype(zero)>)});
   });
   add_tests_of_all_types("cholesky_kernels/strips", "", [](auto zero) {
     check_orders<decltype(zero)>("strips", {7, 33, 50});
+    if (kIsComplex<decltype(zero)>)
+      check<decltype(zero)>({"strips", cuda::kMostStrips<decltype(zero)> * 8 - 1}, false);
   });
   add_tests_of_all_types("cholesky_kernels/block", "", [](auto zero) {
     for (const char* plan : {"block2", "block4", "block8"}) check_orders<decltype(zero)>(plan, {5, 75});
@@ -116,9 +116,15 @@ const Registration registration([] {
   add_test("cholesky_kernels/dual/s", [] { check<float>({"dual1", 420, true}, false, false); });
   add_test("cholesky_kernels/dual/c", [] { check<Complex<float>>({"dual2", 145, true}, true); });
   add_test("cholesky_kernels/tiles/s/fast", [] { check<float>({"tiles1", 340, true, true}, false, false); });
-  // With six tile rows, the last one's packed tiles overwrite earlier ones.
-  add_test("cholesky_kernels/tiles/c/overlap", [] {
-    check<Complex<float>>({"tiles1", 325, true, false, 3}, false, false);
+  // So few matrices are published eagerly: with whole tiles, after a narrow first tile, and in fast mode.
+  add_test("cholesky_kernels/tiles/s/eager", [] {
+    check<float>({"tiles1", 390, true, false, 12}, false);
+    check<float>({"tiles2", 420, true, false, 6}, true, false);
+    check<float>({"tiles1", 384, true, true, 4}, false, false);
+  });
+  // With seven tile rows, the diagonal is summed with compensation.
+  add_test("cholesky_kernels/tiles/c/long_sums", [] {
+    check<Complex<float>>({"tiles1", 390, true, false, 3}, false, false);
   });
 });
 

@@ -100,7 +100,7 @@ void check_solves(const char* plan, const std::vector<int>& orders, const std::v
     Random random(m);
     l[m] = Lapack<T>::factor(with_phases<T>(covariance(group.n, random), group.n, false));
     b[m] = unstacked<T>(
-        tabulate<double>(cuda::kParts<T> * group.n, group.nrhs, [&](int, int) { return random.normal(); }));
+        tabulate<double>(kParts<T> * group.n, group.nrhs, [&](int, int) { return random.normal(); }));
     a[m] = stored(l[m], group.lda, upper);
     x[m] = padded(b[m], group.ldb);
     each_a[m] = a[m].entries.data();
@@ -210,7 +210,7 @@ const Registration registration([] {
     check_factors<T>("block2", {37, 33, 16, 2}, 1, false);
   });
   add_tests_of_all_types("grouped_kernels/potrf", "tiles", [](auto zero) {
-    constexpr int kParts = cuda::kParts<decltype(zero)>;
+    constexpr int kParts = bd::kParts<decltype(zero)>;
     constexpr bool kDouble = sizeof(zero) == kParts * sizeof(double);
     check_factors<decltype(zero)>("", {262 / kParts, 200 / kParts, 130 / kParts, 40, 1}, 1, kDouble,
                                   kParts == 1);
@@ -226,9 +226,8 @@ const Registration registration([] {
       for (const bool upper : {false, true}) check_solves<T>(plan, {15, 13, 12, 9, 6, 1}, {1, 5, 14}, upper);
     }
     for (const char* plan : {"strips", "strips_relay", "direct64", "direct_relay"})
-      check_solves<T>(plan, {100 / cuda::kParts<T>, 33, 20, 1}, {17, 35}, plan[6] == '_');
-    check_solves<T>("packed", {150 / cuda::kParts<T>, 128 / cuda::kParts<T>, 33, 1}, {20, 35},
-                    sizeof(T) == 8);
+      check_solves<T>(plan, {100 / kParts<T>, 33, 20, 1}, {17, 35}, plan[6] == '_');
+    check_solves<T>("packed", {150 / kParts<T>, 128 / kParts<T>, 33, 1}, {20, 35}, sizeof(T) == 8);
   });
   add_test("grouped_kernels/interleaving", [] {
     for (const int band : {1, 2}) {

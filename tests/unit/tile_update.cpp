@@ -9,63 +9,60 @@
 namespace bd::test {
 namespace {
 
-using cuda::kTileEdge;
-using cuda::kTileFragments;
-
-/// A tile, which for a complex T is a real form.
 template <class T>
-Matrix<Real<T>> random_tile(Random& random) {
-  auto a = tabulate<Real<T>>(kTileEdge, kTileEdge, [&](int, int) { return random.between(-9, 9); });
-  if constexpr (kIsComplex<T>) {
-    for (int j = 0; j < kTileEdge; j += 2) {
-      for (int i = 0; i < kTileEdge; ++i) a(i, j + 1) = i % 2 == 0 ? -a(i + 1, j) : a(i - 1, j);
-    }
-  }
-  return a;
+Matrix<T> random_tile(Random& random) {
+  return tabulate<T>(cuda::kTileOrder<T>, cuda::kTileOrder<T>, [&](int, int) {
+    T entry = static_cast<Real<T>>(random.between(-9, 9));
+    if constexpr (kIsComplex<T>) entry.im = static_cast<Real<T>>(random.between(-9, 9));
+    return entry;
+  });
 }
 
-/// Calls `visit(register, entry)` for this thread's share of the columns from fragment column `first` on.
-template <class R, size_t kCount, class Visit>
-void for_each_entry(cuda::Fragment<R> (&fragments)[2][kCount], Matrix<R>& a, int first, Visit visit) {
-  for (int half = 0; half < 2; ++half) {
+/// Calls `visit(register, entry)` for this thread's share of the columns from `first` on.
+template <class T, size_t kRows, size_t kCount, class Visit>
+void for_each_entry(cuda::Fragment<T> (&fragments)[kRows][kCount], Matrix<T>& a, int first, Visit visit) {
+  const int top = cuda::warp_index() * cuda::kSquareOrder<T> + cuda::fragment_row();
+  for (int h = 0; h < int{kRows}; ++h) {
     for (int j = 0; j < 2 * int{kCount}; ++j) {
-      const int column = (first + j / 2) * cuda::kFragmentEdge + cuda::fragment_column() + j % 2;
-      visit(fragments[half][j / 2].at[j % 2], a(cuda::tile_row(half), column));
+      const int column = first + j / 2 * cuda::kFragmentEdge + cuda::fragment_column() + j % 2;
+      visit(fragments[h][j / 2].at[j % 2], a(top + h * cuda::kFragmentEdge, column));
     }
   }
 }
 
-template <class T, class Update>
-void check_update(int columns) {
-  using R = Real<T>;
+template <class T, class Update, int kQuartersAtOnce = 1>
+void check_update(int strips) {
+  constexpr int kOrder = cuda::kTileOrder<T>;
+  const int columns = strips * cuda::kSquareOrder<T>;
   Random random(columns);
-  Matrix<R> factors[2] = {random_tile<T>(random), random_tile<T>(random)}, c = random_tile<T>(random);
-  const auto expected = tabulate<R>(kTileEdge, columns, [&](int i, int j) {
-    R entry = c(i, j);
-    for (int k = 0; k < kTileEdge; ++k) entry -= factors[0](i, k) * factors[1](j, k);
+  Matrix<T> factors[2] = {random_tile<T>(random), random_tile<T>(random)}, c = random_tile<T>(random);
+  const auto expected = tabulate<T>(kOrder, columns, [&](int i, int j) {
+    T entry = c(i, j);
+    for (int k = 0; k < kOrder; ++k) entry -= factors[0](i, k) * conjugate(factors[1](j, k));
     return entry;
   });
 
-  const auto load = [](R& held, R entry) { held = entry; };
+  const auto load = [](T& held, T entry) { held = entry; };
   emulate_grid(1, cuda::kTileThreads, 8 * Update::kQuarterBytes, [&] {
     const auto packed = [](int side, int quarter) {
       return cuda::dynamic_shared<char>() + (4 * side + quarter) * Update::kQuarterBytes;
     };
     for (int side = 0; side < 2; ++side) {
-      for (int first = 0; first < kTileFragments; first += 4) {
-        cuda::Quarter<R> quarter;
-        for_each_entry(quarter, factors[side], first, load);
-        Update::pack_quarter(quarter, packed(side, first / 4));
+      for (int k = 0; k < 4; ++k) {
+        cuda::Quarter<T> quarter;
+        for_each_entry(quarter, factors[side], k * kOrder / 4, load);
+        Update::pack_quarter(quarter, packed(side, k));
       }
     }
     __syncthreads();
-    cuda::Tile<R> tile;
+    cuda::Tile<T> tile;
     for_each_entry(tile.fragments, c, 0, load);
     cuda::HeldTile<T> held(tile);
-    for (int k = 0; k < 4; ++k)
-      Update::template subtract<Update::kQuarterBytes>(held, packed(0, k), packed(1, k), columns, [] {});
-    held.finish();
-    for_each_entry(tile.fragments, c, 0, [](R result, R& entry) { entry = result; });
+    for (int k = 0; k < 4; k += kQuartersAtOnce) {
+      Update::template subtract<kQuartersAtOnce * Update::kQuarterBytes>(held, packed(0, k), packed(1, k),
+                                                                         columns, [] {});
+    }
+    for_each_entry(tile.fragments, c, 0, [](T result, T& entry) { entry = result; });
   });
   expect(std::equal(expected.entries.begin(), expected.entries.end(), c.entries.begin()), "the first ",
          columns, " columns are not C - A B'");
@@ -75,10 +72,10 @@ const Registration registration([] {
   add_tests_of_all_types("tile_update", "", [](auto zero) {
     using T = decltype(zero);
     if constexpr (sizeof(Real<T>) == sizeof(double)) {
-      for (const int columns : {16, 64, 80, 128}) check_update<T, cuda::DoubleUpdate<T>>(columns);
+      for (const int strips : {1, 4, 5, 8}) check_update<T, cuda::DoubleUpdate<T>>(strips);
     } else {
-      for (const int columns : {64, 80}) check_update<T, cuda::HalvesUpdate<T>>(columns);
-      for (const int columns : {64, 128}) check_update<T, cuda::WarpgroupUpdate<T>>(columns);
+      for (const int strips : {4, 5}) check_update<T, cuda::HalvesUpdate<T>>(strips);
+      for (const int strips : {4, 8}) check_update<T, cuda::WarpgroupUpdate<T>, kParts<T>>(strips);
     }
   });
 });

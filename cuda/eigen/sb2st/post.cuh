@@ -11,7 +11,7 @@
 
 #include "eigen/sb2st/window.cuh"
 #include "ptx/as_written.cuh"
-#include "ptx/signal.cuh"
+#include "ptx/mbarrier.cuh"
 #include "ptx/tagged_words.cuh"
 
 namespace bd::cuda {
@@ -87,7 +87,7 @@ struct Mailbox {
   static constexpr int kExtra = 3;
 
   Mail<T> mail;
-  Signal reflector_sent, column_sent, row_sent[2];
+  Mbarrier reflector_sent, column_sent, row_sent[2];
   WindowScratch<T> scratch;
 };
 
@@ -102,7 +102,7 @@ __device__ __forceinline__ void open_mailboxes(Mailbox<T>* boxes, int windows) {
     Mailbox<T>& box = boxes[threadIdx.x];
     box.reflector_sent.init(kWarpSize);
     box.column_sent.init(kWarpSize);
-    for (Signal& signal : box.row_sent) signal.init(2 * kWarpSize);
+    for (Mbarrier& signal : box.row_sent) signal.init(2 * kWarpSize);
   }
   __syncthreads();
 }

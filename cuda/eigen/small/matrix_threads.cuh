@@ -6,12 +6,10 @@
 #pragma once
 
 #include "eigen/small/layout.hpp"
+#include "warp/unroll.cuh"
 #include "warp/warp.cuh"
 
 namespace bd::cuda::small {
-
-template <class T>
-constexpr int kReals = kIsComplex<T> ? 2 : 1;
 
 /// `dividend / divisor` for numbers below 2^12, without the long integer division.
 __device__ __forceinline__ int small_quotient(int dividend, int divisor) {
@@ -19,18 +17,9 @@ __device__ __forceinline__ int small_quotient(int dividend, int divisor) {
                           rough_reciprocal(static_cast<float>(divisor)));
 }
 
-/// Calls `body` with each of kFirst..kLast as a std::integral_constant, downwards if `kDown`.
-template <int kFirst, int kLast, bool kDown = false, class Body>
-__device__ __forceinline__ void for_each_constant(Body body) {
-  if constexpr (kFirst <= kLast) {
-    body(std::integral_constant<int, kFirst + (kLast - kFirst) * int{kDown}>{});
-    for_each_constant<kFirst + !kDown, kLast - kDown, kDown>(body);
-  }
-}
-
 template <class T>
 __device__ __forceinline__ T from_lane_xor(T value, int mask) {
-  auto reals = bit_cast<Pack<Real<T>, kReals<T>>>(value);
+  auto reals = bit_cast<Pack<Real<T>, kParts<T>>>(value);
 #pragma unroll
   for (Real<T>& real : reals.at) real = __shfl_xor_sync(kAllLanes, real, mask);
   return bit_cast<T>(reals);

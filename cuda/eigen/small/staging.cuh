@@ -62,7 +62,7 @@ class RowMover {
   /// A complex matrix may be aligned as a real one.
   __device__ __forceinline__ static void copy_reals(T* to, const T* from, bool wanted) {
 #pragma unroll
-    for (int i = 0; i < kReals<T>; ++i) {
+    for (int i = 0; i < kParts<T>; ++i) {
       cp_async(reinterpret_cast<Real<T>*>(to) + i, reinterpret_cast<const Real<T>*>(from) + i, wanted);
     }
   }

@@ -161,10 +161,6 @@ using Lanes = std::conditional_t<kIsComplex<T>, ComplexVector<Vector<Real<T>>>, 
 template <class T>
 constexpr int kLanes = kVectorBytes / sizeof(Real<T>);
 
-/// The reals in an entry of type T.
-template <class T>
-constexpr int kParts = kIsComplex<T> ? 2 : 1;
-
 template <class V>
 V magnitude(V x) {
   using Bits = decltype(x < V{});

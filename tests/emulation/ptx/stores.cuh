@@ -14,4 +14,9 @@ void store_pair(R* global, const R (&pair)[2]) {
   global[1] = pair[1];
 }
 
+template <class T>
+void stream_if(bool wanted, T* global, const T& value) {
+  store_if(wanted, global, value);
+}
+
 }  // namespace bd::cuda
