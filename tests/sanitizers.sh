@@ -33,9 +33,10 @@ work() {
     busy) echo "$calls potrf 67x140 --plan tiles1 + syevd 67x70 --plan pipeline" ;;
     clusters) echo "$calls syevd 40x200 8x300" ;;
     crowds) # Too slow for racecheck.
-      echo "$calls syevd 133x30 133x38 133x60 133x68 133x90 40x200 8x300 1x1400 + potrf 140x300 1x1400 --plan tiles1,tiles2"
+      echo "$calls syevd 133x30 133x38 133x60 133x68 133x90 40x200 8x300 1x1400 + syevd 133x70 --plan pipeline"
+      echo "+ potrf 140x300 1x1400 --plan tiles1,tiles2"
       ;;
-    fast) echo "$calls syevd 60x500 --plan pipeline --math fast" ;; # Too slow for racecheck.
+    fast) echo "$calls syevd 60x500 --plan pipeline --math fast + syevd 16x800 --plan pipeline --math fast --jobz n" ;; # Too slow for racecheck.
     composed)
       echo ./bdsolve_tests cuda --small --plan table
       for type in ${2//,/ }; do echo {posv,trtrs,potri,pologdet,potrfJitter,sygvd,sygvdx,sypow}"/sweep/$type/1-34" "posv/crowded/$type"; done

@@ -1,6 +1,6 @@
 #include "eigen/plans.hpp"
 
-#include "eigen/pipeline_layout.hpp"
+#include "eigen/pipeline_branches.hpp"
 #include "eigen/small/shapes.hpp"
 
 namespace bd::cuda {
@@ -47,6 +47,11 @@ const Plan& syevd_plan(const SyevdProblem& problem, const DeviceFacts& device, c
   return own ? unsliced : syevd_plans().plans[kSyevdCusolver];
 }
 
+const Plan& as_one_branch(const Plan& plan) {
+  static const Plan undivided{"pipeline", kSyevdPipeline, static_cast<int>(Method::undivided), can_reduce};
+  return &plan == &syevd_plans().plans[kSyevdPipeline] ? undivided : plan;
+}
+
 SyevdFamily family_for(const Plan& plan, int n) {
   if (n <= 2 || plan.family == kSyevdThread) return kSyevdThread;
   return n <= kLargestGradedOrder ? kSyevdColumns : static_cast<SyevdFamily>(plan.family);
@@ -56,8 +61,7 @@ size_t workspace_bytes(const Plan& plan, const SyevdProblem& problem, const Devi
   return with_any_scalar(problem.type, [&](auto zero) {
     Arena arena;
     if (plan.family == kSyevdPipeline && !problem.empty()) {
-      return PipelineLayout<decltype(zero)>::of(arena, problem, device, static_cast<Method>(plan.parameter))
-          .bytes();
+      return PipelineBranches<decltype(zero)>(problem, device, static_cast<Method>(plan.parameter)).bytes();
     }
     if (plan.family == kSyevdCusolver) CusolverLayout<decltype(zero)>(arena, problem.n, problem.batch);
     return arena.bytes();

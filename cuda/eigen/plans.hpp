@@ -36,6 +36,9 @@ struct CusolverLayout {
 const Plan& syevd_plan(const SyevdProblem& problem, const DeviceFacts& device, const Plan* forced = nullptr,
                        bool lean = false);
 
+/// The same for a branch of a grouped call, whose gaps the other branches fill.
+const Plan& as_one_branch(const Plan& plan);
+
 /// Only the one-launch kernels have a method for order 2 and for graded matrices, so a forced plan yields to
 /// them there.
 SyevdFamily family_for(const Plan& plan, int n);

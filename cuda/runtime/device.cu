@@ -26,7 +26,7 @@ void count_clusters(DeviceFacts& facts, cudaStream_t stream) {
   cudaFuncSetAttribute(image_probe, cudaFuncAttributeMaxDynamicSharedMemorySize,
                        static_cast<int>(most_of_a_multiprocessor));
   cudaFuncSetAttribute(image_probe, cudaFuncAttributeNonPortableClusterSizeAllowed, 1);
-  for (const unsigned blocks : {2, 3, 4, 9, kLargestCluster}) {  // The sizes that the teams have.
+  for (const unsigned blocks : {2, 3, 4, 5, 6, 8, 9, kLargestCluster}) {  // The sizes that the teams have.
     cudaLaunchAttribute cluster{};
     cluster.id = cudaLaunchAttributeClusterDimension;
     cluster.val.clusterDim = {blocks, 1, 1};

@@ -18,14 +18,14 @@ void potri_lanes(const PotriProblem& problem, const Queue& queue);
 
 /// With `members`, each matrix has its own sizes (own_sizes.hpp).
 template <class T>
-void solve_lanes(const SolveProblem& problem, const Queue& queue, const SizeClass* members = nullptr);
+void solve_lanes(const SolveProblem& problem, const Queue& queue, const SizeClass* members);
 template <class T>
-void solve_columns(const SolveProblem& problem, const Queue& queue, const SizeClass* members = nullptr);
+void solve_columns(const SolveProblem& problem, const Queue& queue, const SizeClass* members);
 template <class T>
-void solve_quads(const SolveProblem& problem, const Queue& queue, const SizeClass* members = nullptr);
+void solve_quads(const SolveProblem& problem, const Queue& queue, const SizeClass* members);
 template <class T>
 void solve_strips(const SolveProblem& problem, const RelayLayout& layout, const Queue& queue,
-                  const SizeClass* members = nullptr);
+                  const SizeClass* members);
 
 /// A block's tile is `width` reals wide: 64 or 128.
 template <class T>

@@ -60,7 +60,7 @@ void check_fast_crowd(int n, int batch) {
 }
 
 const Registration registration([] {
-  for (const auto& shape : {std::pair{257, 264}, {350, 132}, {481, 132}, {600, 132}}) {
+  for (const auto& shape : {std::pair{257, 264}, {350, 132}, {481, 132}, {600, 132}, {1000, 17}}) {
     add_test(
         text("syevd/spectra/s/fast/", shape.first), [=] { check_fast_crowd(shape.first, shape.second); },
         kCudaOnly);

@@ -87,6 +87,7 @@ const Registration registration([] {
     check(84, {{{3, 4, 1}, 83, 64}}, true);
     check(38, {{{4, 4, 2}, 37, 32}}, false);
     check(260, {{{2, 4, 3}, 259, 256}}, false);
+    check(134, {{{8, 4, 1}, 133, 128}}, true);
   });
   // After one step the columns are rounding errors, or zero.
   add_test("reduction/halves/rank_one", [] {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "eigen/small/shapes.hpp"
+#include "plan/device_part.hpp"
 
 namespace bd::cuda {
 namespace {
@@ -97,13 +98,6 @@ EigenClass grow_class(Groups groups, int first, Run run, double all_work, const 
   return grown;
 }
 
-DeviceFacts part_of(DeviceFacts device, int multiprocessors) {
-  device.multiprocessors = multiprocessors;
-  for (int blocks = 2; blocks <= kLargestCluster; ++blocks)
-    device.clusters[blocks] = std::min(device.clusters[blocks], multiprocessors / blocks);
-  return device;
-}
-
 /// About `share` of the device, or as much more as the class's order needs.
 DeviceFacts share_for(const EigenClass& one, double share, const ClassSettings& settings) {
   const int all = settings.device.multiprocessors;
@@ -180,6 +174,7 @@ int deal_to_branches(std::vector<EigenClass>& classes, int most_branches, const 
   for (EigenClass& one : classes) {
     one.device = share_for(one, works[one.branch] / all_work, settings);
     one.plan = &plan_on_share(one, settings);
+    if (one.device.multiprocessors < settings.device.multiprocessors) one.plan = &as_one_branch(*one.plan);
   }
   return branches;
 }

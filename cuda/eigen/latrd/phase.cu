@@ -210,7 +210,7 @@ class Worker {
     }
   }
 
-  /// Each of a row's four lanes serves a block.
+  /// Each of a row's four lanes serves a block, or two.
   __device__ __forceinline__ void send(const float (&products)[kStrips][4], float form,
                                        const Step& step) const {
     Mbarrier& arrivals = front().arrivals[step.parity()];
@@ -218,8 +218,10 @@ class Worker {
 #pragma unroll
     for (int i = 0; i < 4 * kStrips; ++i)
       words[i / 4].at[i % 4] = __float_as_uint(from_lane(products[i / 4][i % 4], 0, 4));
-    static_assert(kMostBlocks == 4);
-    if (const int rank = lane() % 4; rank < blocks()) {
+#pragma unroll
+    for (int first = 0; first < kMostBlocks; first += 4) {
+      const int rank = first + lane() % 4;
+      if (rank >= blocks()) break;
       const uint32_t counter = map_to_block(&arrivals, rank);
 #pragma unroll
       for (int own = 0; own < kStrips; ++own) {

@@ -16,7 +16,7 @@ constexpr int kStripRows = 16;
 constexpr int kPieceColumns = 32;
 constexpr int kPieceBytes = 2 * kStripRows * kPieceColumns;
 constexpr int kPanelWidth = 16;  ///< The columns between two updates of the matrix.
-constexpr int kMostWarps = 8, kMostBlocks = 4, kMostStrips = 3;
+constexpr int kMostWarps = 8, kMostBlocks = 8, kMostStrips = 3;
 
 /// Of each strip, in a warp that has so many.
 BD_HOST_DEVICE constexpr int register_pieces(int strips) { return 22 / strips; }
@@ -38,7 +38,7 @@ struct Phase {
 /// (vectors.cuh), zeros, and the far pieces. The zeros are an x for strips past the matrix's end, and whole
 /// segments for the loops over registers, which run some pieces too far.
 struct SharedLayout {
-  static constexpr int kFrontBytes = 3584, kSegmentBytes = 2752, kXBytes = 128, kOverrun = 3;
+  static constexpr int kFrontBytes = 4736, kSegmentBytes = 2752, kXBytes = 128, kOverrun = 3;
 
   int pieces;
   int far_pieces;

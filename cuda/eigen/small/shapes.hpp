@@ -43,26 +43,28 @@ void with_column_shape(int n, int batch, const DeviceFacts& device, Body body) {
   const auto first_of = [&](auto... shapes) {
     (void)((n <= shapes.kMaxOrder && (body(shapes), true)) || ...);
   };
-  const bool few = batch <= device.multiprocessors;
-  if constexpr (std::is_same_v<T, float>) {
-    constexpr ColumnShape<T, 128, 2, 256, 2> kDoubled;
-    if (few && n <= kDoubled.kMaxOrder) return first_of(ColumnShape<T, 32, 2, 64, 4>{}, kDoubled);
+  constexpr ColumnShape<T, 64, 2, 128, 2> kDoubled64;
+  constexpr ColumnShape<T, 128, 2, 256, sizeof(T) == 4 ? 2 : 1> kDoubled128;
+  if constexpr (std::is_same_v<T, Complex<double>>) {
+    first_of(ColumnShape<T, 16, 1, 128, 4>{}, ColumnShape<T, 24, 1, 128, 3>{},
+             ColumnShape<T, 32, 1, 128, 2>{}, ColumnShape<T, 40, 1, 128, 2>{}, kDoubled64,
+             ColumnShape<T, 96, 2, 192, 1>{});
+  } else if (batch <= device.multiprocessors && n <= kDoubled128.kMaxOrder) {
+    first_of(ColumnShape<T, 32, 2, 64, 4>{}, kDoubled64, kDoubled128);
+  } else if constexpr (std::is_same_v<T, float>) {
     first_of(ColumnShape<T, 16, 1, 128, 8>{}, ColumnShape<T, 32, 1, 128, 6>{},
              ColumnShape<T, 40, 1, 160, 4>{}, ColumnShape<T, 64, 1, 128, 4>{},
-             ColumnShape<T, 72, 1, 224, 2>{}, ColumnShape<T, 104, 1, 128, 3>{}, kDoubled,
+             ColumnShape<T, 72, 1, 224, 2>{}, ColumnShape<T, 104, 1, 128, 3>{}, kDoubled128,
              ColumnShape<T, 144, 2, 288, 2>{}, ColumnShape<T, 192, 2, 384, 1>{});
-  } else if constexpr (std::is_same_v<T, Complex<double>>) {
-    first_of(ColumnShape<T, 16, 1, 128, 4>{}, ColumnShape<T, 32, 1, 128, 2>{},
-             ColumnShape<T, 64, 2, 128, 2>{});
+  } else if constexpr (std::is_same_v<T, double>) {
+    first_of(ColumnShape<T, 16, 1, 128, 6>{}, ColumnShape<T, 32, 1, 128, 4>{},
+             ColumnShape<T, 48, 1, 128, 3>{}, ColumnShape<T, 64, 1, 128, 2>{},
+             ColumnShape<T, 72, 1, 224, 1>{}, ColumnShape<T, 80, 2, 160, 3>{},
+             ColumnShape<T, 96, 2, 192, 2>{}, kDoubled128);
   } else {
-    constexpr ColumnShape<T, 128, 2, 256, 1> kDoubled;
-    if (few && n <= kDoubled.kMaxOrder) return first_of(ColumnShape<T, 32, 2, 64, 4>{}, kDoubled);
-    if constexpr (!kIsComplex<T>) {
-      if (n > 64 && n <= 72) return body(ColumnShape<T, 72, 1, 224, 1>{});
-    }
-    first_of(ColumnShape<T, 32, 1, 128, 4>{}, ColumnShape<T, 48, 1, 128, 3>{},
-             ColumnShape<T, 64, 1, 128, 2>{}, ColumnShape<T, 80, 2, 160, 3>{},
-             ColumnShape<T, 96, 2, 192, 2>{}, kDoubled);
+    first_of(ColumnShape<T, 16, 1, 128, 6>{}, ColumnShape<T, 32, 1, 128, 4>{},
+             ColumnShape<T, 48, 1, 128, 3>{}, ColumnShape<T, 64, 1, 128, 2>{},
+             ColumnShape<T, 80, 2, 160, 3>{}, ColumnShape<T, 96, 2, 192, 2>{}, kDoubled128);
   }
 }
 

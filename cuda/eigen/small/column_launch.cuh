@@ -1,7 +1,8 @@
 // The launcher of the columns kernel.
+#pragma once
+
 #include "eigen/small/column_kernel.cuh"
 #include "eigen/small/solvers.hpp"
-#include "runtime/each_type.hpp"
 
 namespace bd::cuda::small {
 
@@ -38,17 +39,18 @@ struct ColumnBlocks {
   }
 };
 
-template <class T>
-void solve_per_column(const ClassJob<T>& job, const Queue& queue) {
+/// Compiles only the instances of one range.
+template <ColumnRange kRange, class T>
+void launch_columns(const ClassJob<T>& job, const Queue& queue) {
   with_column_shape<T>(job.n, job.batch, queue.device, [&](auto shape) {
     using Shape = decltype(shape);
-    const auto blocks = ColumnBlocks<Shape>::of(job.n, job.batch, queue.device);
-    const Grid grid{dim3(ceil_div(job.batch, blocks.per_block)), dim3(blocks.warps() * kWarpSize),
-                    blocks.bytes()};
-    launch(solve_by_columns<Shape>, grid, queue.stream, blocks.layout, blocks.per_block, job);
+    if constexpr (column_range(Shape::kMaxOrder) == kRange) {
+      const auto blocks = ColumnBlocks<Shape>::of(job.n, job.batch, queue.device);
+      const Grid grid{dim3(ceil_div(job.batch, blocks.per_block)), dim3(blocks.warps() * kWarpSize),
+                      blocks.bytes()};
+      launch(solve_by_columns<Shape>, grid, queue.stream, blocks.layout, blocks.per_block, job);
+    }
   });
 }
-
-BD_INSTANTIATE(solve_per_column);
 
 }  // namespace bd::cuda::small
