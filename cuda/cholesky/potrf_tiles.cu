@@ -11,21 +11,17 @@
 namespace bd::cuda {
 namespace {
 
-/// Looking ahead measured faster only where one block has a multiprocessor, and a tile is soon done.
-template <class T, class Product, int kBlocks>
-using TasksOf = TileTasks<T, Product, std::is_same_v<T, float> && kBlocks == 1>;
-
 template <class T, class Product, int kBlocks>
 __global__ void __launch_bounds__(kTileThreads, kBlocks)
     potrf_tiles_kernel(const __grid_constant__ TaskList list) {
   if constexpr (Product::kCompiled)
-    TasksOf<T, Product, kBlocks>(list, held_in_register(dynamic_shared<char>())).run();
+    TileTasks<T, Product, kBlocks>(list, held_in_register(dynamic_shared<char>())).run();
 }
 
 /// Up to kBlocks may share a multiprocessor, and `blocks` do.
 template <class T, class Product, int kBlocks = 1>
 void launch_tiles(const TileChunk& chunk, const Queue& queue, int blocks = kBlocks) {
-  using Tasks = TasksOf<T, Product, kBlocks>;
+  using Tasks = TileTasks<T, Product, kBlocks>;
   list_tile_jobs(kScalarOf<T>, chunk, Product::kOperandBytes, queue);
   Grid grid{unsigned(std::min(chunk.list.count, blocks * queue.device.multiprocessors)), kTileThreads,
             Tasks::kSharedBytes};

@@ -6,7 +6,6 @@
 #include "mma/square.cuh"
 #include "numerics/reciprocal.hpp"
 #include "ptx/stores.cuh"
-#include "warp/uniform.cuh"
 
 namespace bd::cuda {
 
@@ -16,14 +15,14 @@ class StripWindow {
   static constexpr int kSides = kSquareFragments<T>;
 
  public:
-  /// Squares are numbered from `column` on. The whole warp calls it.
+  /// Squares are numbered from `column` on.
   __device__ __forceinline__ StripWindow(T* matrix, int ld, bool upper, int order, int row, int column)
       : ld_(ld), rows_left_(order - row - fragment_row()), upper_(upper) {
     row += fragment_row();
     column += fragment_column();
     origin_ = upper ? pitched(matrix + column, ld, row) : pitched(matrix + row, ld, column);
-    paired_ = uniform((kIsComplex<T> || (upper && ld % 2 == 0)) &&
-                      reinterpret_cast<uintptr_t>(matrix) % sizeof(Pair) == 0);
+    paired_ =
+        (kIsComplex<T> || (upper && ld % 2 == 0)) && reinterpret_cast<uintptr_t>(matrix) % sizeof(Pair) == 0;
   }
 
   /// Loads the first `count` squares, which lie below the diagonal. All else becomes zero.

@@ -19,11 +19,16 @@
 
 namespace bd::cuda {
 
-template <class T, class Product, bool kLooksAhead>
+/// Up to kBlocks share a multiprocessor.
+template <class T, class Product, int kBlocks>
 class TileTasks {
   using R = Real<T>;
   using Strip = Square<T>[kTileStrips];
-  using Tickets = TileTickets<kLooksAhead>;
+  /// Looking ahead measured faster only where one block has a multiprocessor, and a tile is soon done.
+  using Tickets = TileTickets<std::is_same_v<T, float> && kBlocks == 1>;
+  /// Two blocks of real tiles have no registers to keep what is solved, nor to loop over the k-tiles.
+  static constexpr bool kMayStoreLate = kBlocks == 1 || kIsComplex<T>;
+  static constexpr int kSolvesUnrolled = kMayStoreLate ? 1 : kKTilesPerTile;
 
   struct Control {
     typename Tickets::Shared tickets;
@@ -35,7 +40,6 @@ class TileTasks {
   static constexpr int kControlOffset = Product::kSharedBytes + (kPanelsApart ? kPanelBytes : 0);
   static_assert(kPanelBytes <= Product::kReusableBytes && kControlOffset % alignof(Control) == 0);
 
-  static constexpr int kKTileSteps = kTileStrips / kKTilesPerTile;
   static constexpr int kKTileBytes = Product::kOperandBytes / kKTilesPerTile;
   /// Publishing stalls a warp. This one neither feeds the product nor draws tickets.
   static constexpr int kPublisher = 2 * kWarpSize;
@@ -56,7 +60,7 @@ class TileTasks {
   __device__ __forceinline__ void run() {
     wait_for_previous_kernel();
     tickets_.fetch(tickets_.draw());
-    // Unless it is eager, a tile is published behind the barrier that ends its task.
+    // Unless it is stored late, a tile is published behind the barrier that ends its task.
     int* solved_row = nullptr;
     int solved_k_tiles = 0;
     while (true) {
@@ -66,7 +70,8 @@ class TileTasks {
       if (kind == TaskKind::stop) return;
       if (kind != TaskKind::skip) work(job, kind == TaskKind::factor);
       if (kind != TaskKind::solve) tickets_.fetch(tickets_.draw());
-      solved_row = job.place.kind == TaskKind::solve && !job.eager ? job.row_progress : nullptr;
+      solved_row =
+          job.place.kind == TaskKind::solve && !(kMayStoreLate && job.eager) ? job.row_progress : nullptr;
       solved_k_tiles = (job.column + 1) * kKTilesPerTile;
     }
   }
@@ -167,44 +172,50 @@ class TileTasks {
   __device__ __forceinline__ void solve(Strip& strip, const StripWindow<T>& window, const TileJob& job) {
     feed_.try_fetch(panels_of(job));
     const bool narrow = uniform(job.column == 0 && job.empty_k_tiles != 0), eager = uniform(job.eager);
-    const int count = uniform(job.place.strips), stored_at_once = eager ? 0 : count;
+    const int count = uniform(job.place.strips), last = narrow ? 0 : kKTileSteps;
     char* const packed = in_global<char>(job.row_operands) + int64_t{job.column} * Product::kOperandBytes +
                          (narrow ? kKTileBytes : 0);
-    const auto solved = [&](auto square) {
-      if constexpr (square.value % 2 == 1)
-        Product::pack_quarter(quarter_of<square.value / 2>(strip).fragments, square.value / 2, packed);
-      if (square.value < stored_at_once) window.store(strip[square.value], square.value);
-    };
-    const auto solve_k_tile = [&](auto k_tile, bool last) {
-      int ticket = 0;
-      for_each_constant<k_tile.value * kKTileSteps, (k_tile.value + 1) * kKTileSteps - 1>([&](auto step) {
-        constexpr int kStep = decltype(step)::value;
-        if (kStep % kKTileSteps == 0 && last) ticket = tickets_.draw();
-        if (kStep % kKTileSteps == 2 && last) tickets_.fetch(ticket);
-        feed_.wait_for(kStep, panels_of(job));
-        solve_step<kStep>(strip, feed_.shared(), count, solved);
-        if (kStep == kKTileSteps && eager) {
-          warp_index() * kWarpSize == kPublisher ? bar_sync(kHalfSolved, kTileWarps)
-                                                 : bar_arrive(kHalfSolved, kTileWarps);
-          publish(job, 1);
+    const bool stores_late = kMayStoreLate && eager;
+    StripSolve<T> solver(strip, feed_.shared(), count);
+#pragma unroll kSolvesUnrolled
+    for (int first = 0; first < kTileStrips; first += kKTileSteps) {
+      const auto solved = [&](auto square) {
+        constexpr int kSquare = decltype(square)::value;
+        if constexpr (kSquare % 2 == 1) {
+          Product::pack_quarter(solver.template quarter<kSquare / 2>().fragments, kSquare / 2,
+                                packed + first / kKTileSteps * kKTileBytes);
         }
+        if (!stores_late && first + kSquare < count) window.store(strip[kSquare], first + kSquare);
+      };
+      const int ticket = first == last ? tickets_.draw() : 0;
+      for_each_constant<0, kKTileSteps - 1>([&](auto step) {
+        constexpr int kStep = decltype(step)::value;
+        if (kStep == 2 && first == last) tickets_.fetch(ticket);
+        feed_.wait_for(first + kStep, panels_of(job));
+        solver.template step<kStep>(first, solved);
       });
-    };
-    solve_k_tile(std::integral_constant<int, 0>{}, narrow);
-    if (narrow) {
       solved(std::integral_constant<int, kKTileSteps - 1>{});
-    } else {
-      solve_k_tile(std::integral_constant<int, 1>{}, true);
-      solved(std::integral_constant<int, kTileStrips - 1>{});
+      if (first == last) break;
+      if (eager) {
+        warp_index() * kWarpSize == kPublisher ? bar_sync(kHalfSolved, kTileWarps)
+                                               : bar_arrive(kHalfSolved, kTileWarps);
+        publish(job, 1);
+        __syncwarp();  // Or the compiler would take the warp to have parted (uniform.cuh).
+      }
+      solver.swap_k_tiles();
     }
     feed_.end_tile();
-    if (!eager) return;
+    if (!stores_late) return;
     __syncthreads();
     publish(job, kKTilesPerTile);
     __syncthreads();  // Or else the counter would wait behind the stores.
+#pragma unroll 1
+    for (int first = last; first >= 0; first -= kKTileSteps) {
 #pragma unroll
-    for (int s = 0; s < kTileStrips; ++s) {
-      if (s < count) window.store(strip[s], s);
+      for (int s = 0; s < kKTileSteps; ++s) {
+        if (first + s < count) window.store(strip[s], first + s);
+      }
+      solver.swap_k_tiles();
     }
   }
 

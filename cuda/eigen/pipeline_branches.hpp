@@ -37,8 +37,10 @@ struct PipelineBranches {
   static bool halves_pay(const SyevdProblem& problem, const DeviceFacts& device) {
     constexpr double kBytesOnChip = 4.5e5;  // Of a multiprocessor.
     constexpr int kLeastBatch = 32;
+    constexpr int kLargestOrder = 513;  // Beyond it, half a GPU has too little choice of teams.
     const double triangles = 0.5 * problem.n * problem.n * sizeof(T) * problem.batch;
-    return problem.vectors() && problem.batch >= kLeastBatch && device.multiprocessors > 1 &&
+    return problem.vectors() && problem.n <= kLargestOrder && problem.batch >= kLeastBatch &&
+           device.multiprocessors > 1 &&
            (problem.batch > device.multiprocessors || triangles > kBytesOnChip * device.multiprocessors) &&
            can_reduce(problem, part_of(device, device.multiprocessors / 2));
   }
