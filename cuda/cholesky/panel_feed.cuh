@@ -57,7 +57,10 @@ class PanelFeed {
     landed_[panel].wait(phase_);
   }
 
-  __device__ __forceinline__ void end_tile() {
+  /// The panels from `rest` on have not been waited for, since the tile is too narrow to have them.
+  __device__ __forceinline__ void end_tile(int rest) {
+#pragma unroll 1
+    for (; rest < kTileStrips; ++rest) landed_[rest].wait(phase_);
     phase_ ^= 1;
     fetched_ = false;
   }

@@ -36,8 +36,9 @@ __device__ __forceinline__ void report_failure(int* info, int index) {
   if (atomicCAS(info, 0, index) != 0) atomicMin(info, index);
 }
 
-/// With kPublishes, warp p also waits at kPanelDone, and then calls `publish` for its whole panel. It might
-/// get there before the last step's use of that barrier is complete, so odd steps have another.
+/// With kPublishes, warp p also waits at kPanelDone, and then calls `publish` for its whole panel. Every warp
+/// then waits where it would only arrive, since it might reach the barrier's next use before this one is
+/// complete.
 template <class T, int kStrips, bool kPublishes>
 struct StripFactor {
   using Layout = PanelLayout<T>;
@@ -53,7 +54,7 @@ struct StripFactor {
   __device__ __forceinline__ void run(Square<T> (&squares)[kSquares], Square<T> corner,
                                       const StripWindow<T>& window, Publish publish) const {
     const int warp = warp_index(), strips = min(kStrips, ceil_div(order - first_row, Layout::kOrder));
-    const auto panel_done = [](int p) { return kPanelDone + (kPublishes ? p % 2 : 0); };
+    const auto signal = [](int id, int warps) { kPublishes ? bar_sync(id, warps) : bar_arrive(id, warps); };
     T* panel = panels;
     Square<T> x{};
 #pragma unroll 1
@@ -67,19 +68,19 @@ struct StripFactor {
       panel = operands + (kStrips - 1 - p) * Layout::kOperand;
       const int warps = strips - p - (kPublishes ? 0 : 1);
       if (p + 1 == warp) {
-        bar_arrive(panel_done(p), warps);
+        signal(kPanelDone, warps);
         break;
       }
-      bar_sync(panel_done(p), warps);
+      bar_sync(kPanelDone, warps);
       advance_strip(squares, warp - p - 1, operand, operands);
       window.store(x, p);
     }
     const CornerFactor<T> factored(corner, panel, [&] {
-      if (warp + 1 < strips) bar_arrive(kEarlyDone, strips - warp);
+      if (warp + 1 < strips) signal(kEarlyDone, strips - warp);
     });
     if (warp + 1 < strips) {
-      bar_arrive(kCornerDone, strips - warp);
-      if (kPublishes) bar_sync(panel_done(warp), strips - warp);
+      signal(kCornerDone, strips - warp);
+      if (kPublishes) bar_sync(kPanelDone, strips - warp);
     }
     publish();
     if (warp > 0) window.store(x, warp - 1);

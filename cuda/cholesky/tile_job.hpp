@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 namespace bd::cuda {
 
@@ -17,6 +18,7 @@ struct alignas(16) TilePlace {
   uint8_t strips;  ///< In the diagonal tile.
   bool upper;
   TaskKind kind;
+  uint8_t padding[5];
 };
 
 /// The pointers lead into the TileWorkspace, but for the first.
@@ -35,6 +37,9 @@ struct TileJob {
   /// 1 if the first tile column fits in its second k-tile. The first is then neither written nor read.
   uint8_t empty_k_tiles;
   bool eager;  ///< The chain decides the time, so the tile is published a k-tile at a time.
+  uint8_t padding[2];
 };
+static_assert(std::has_unique_object_representations_v<TileJob>,
+              "a block copies every byte, so each must be written");
 
 }  // namespace bd::cuda

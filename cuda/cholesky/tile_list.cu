@@ -45,10 +45,15 @@ class TiledMatrix {
              (number_ * workspace_.operand_count() + triangular(tile - 1)) * operand_bytes;
     };
     TileJob job{};
-    job.place = {a_[member_.index], member_.lda,
-                 start(row),        min(order_, start(row + 1)),
-                 start(column),     static_cast<uint8_t>(column == 0 ? first_strips_ : kTileStrips),
-                 chunk_.upper,      chunk_.skip(member_.index) ? TaskKind::skip : kind};
+    job.place = {a_[member_.index],
+                 member_.lda,
+                 start(row),
+                 min(order_, start(row + 1)),
+                 start(column),
+                 static_cast<uint8_t>(column == 0 ? first_strips_ : kTileStrips),
+                 chunk_.upper,
+                 chunk_.skip(member_.index) ? TaskKind::skip : kind,
+                 {}};
     job.info = chunk_.info + member_.index;
     job.row_operands = operands(row);
     job.column_operands = operands(column);

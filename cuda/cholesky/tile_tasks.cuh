@@ -44,7 +44,7 @@ class TileTasks {
   /// Publishing stalls a warp. This one neither feeds the product nor draws tickets.
   static constexpr int kPublisher = 2 * kWarpSize;
   /// A barrier beside those of StripFactor. Only the publisher's warp waits at it.
-  static constexpr int kHalfSolved = 5;
+  static constexpr int kHalfSolved = 4;
 
  public:
   static constexpr int kSharedBytes = kControlOffset + sizeof(Control);
@@ -204,7 +204,7 @@ class TileTasks {
       }
       solver.swap_k_tiles();
     }
-    feed_.end_tile();
+    feed_.end_tile(last + kKTileSteps);
     if (!stores_late) return;
     __syncthreads();
     publish(job, kKTilesPerTile);
