@@ -51,8 +51,8 @@ void check_each_failure(const Call& call) {
 }
 
 void check_each_failure(Routine routine, Scalar type) {
-  for (const Shape& shape :
-       {Shape{type, 5, 3}, Shape{type, 40, 900}, Shape{type, 200, 7}, Shape{type, 1024, 1}})
+  for (const Shape& shape : {Shape{type, 5, 3}, Shape{type, 40, 900}, Shape{type, 200, 7},
+                             Shape{type, 200, 141}, Shape{type, 1024, 1}})
     check_each_failure(fake_call(routine, shape));
 }
 

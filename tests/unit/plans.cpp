@@ -2,6 +2,7 @@
 #include <set>
 
 #include "cholesky/plans.hpp"
+#include "eigen/pipeline_branches.hpp"
 #include "eigen/plans.hpp"
 #include "solve/plans.hpp"
 #include "support/bounds.hpp"
@@ -175,12 +176,34 @@ void check_arena() {
   BD_EXPECT(status_of([&] { counter.take<char>(PTRDIFF_MAX / 2); }) == BD_STATUS_INVALID_VALUE);
 }
 
+/// Halves cover the batch, keep to their parts of the GPU, and together to the bound on the workspace.
+void check_halves() {
+  const auto branches = [](int n, int batch, bdEigMode_t jobz, cuda::Method method) {
+    return cuda::PipelineBranches<float>({{Scalar::real32, n, batch}, jobz, BD_FILL_MODE_LOWER}, kH100,
+                                         method);
+  };
+  for (const int n : {130, 257, 513}) {
+    for (const int batch : {133, 640, 100'001}) {
+      const auto halves = branches(n, batch, BD_EIG_MODE_VECTOR, cuda::Method::one_stage);
+      BD_EXPECT(halves.count == 2 && halves.first.batch == (batch + 1) / 2);
+      BD_EXPECT(2 * halves.device.multiprocessors <= kH100.multiprocessors);
+      const size_t input = sizeof(float) * n * n * batch;
+      BD_EXPECT(halves.bytes() <= std::min(4 * input + (size_t{64} << 20U), size_t{4} << 30U));
+    }
+    BD_EXPECT(branches(n, 8, BD_EIG_MODE_VECTOR, cuda::Method::one_stage).count == 1);
+    BD_EXPECT(branches(n, 640, BD_EIG_MODE_NOVECTOR, cuda::Method::one_stage).count == 1);
+    for (const cuda::Method method : {cuda::Method::two_stages, cuda::Method::undivided, cuda::Method::lean})
+      BD_EXPECT(branches(n, 640, BD_EIG_MODE_VECTOR, method).count == 1);
+  }
+}
+
 const Registration registration([] {
   for (const Routine routine : kRoutines) {
     add_test("plans/table/" + name_of(routine), [=] { check_table(routine); });
     add_test("plans/workspace/" + name_of(routine), [=] { check_bounds(routine); });
     add_test("plans/extremes/" + name_of(routine), [=] { check_extremes(routine); });
   }
+  add_test("plans/halves", check_halves);
   add_test("plans/choice", check_choice);
   add_test("plans/requests", check_requests);
   add_test("plans/arena", check_arena);
