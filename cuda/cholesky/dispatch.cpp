@@ -21,8 +21,9 @@ void enqueue(const Plan& plan, const PotrfProblem& problem, const Queue& queue) 
 void enqueue(const Plan& plan, const PotrfProblem& problem, const SizeClass& members, const Queue& queue) {
   with_any_scalar(problem.type, [&](auto zero) {
     using T = decltype(zero);
-    if (plan.family == kPotrfLanes) return potrf_lanes<T>(problem, members, queue);
-    if (plan.family == kPotrfStrips) return potrf_strips<T>(problem, members, queue);
+    const bool lanes = plan.family == kPotrfLanes;
+    if (lanes && problem.n <= lanes_max_order(problem.type)) return potrf_lanes<T>(problem, members, queue);
+    if (lanes || plan.family == kPotrfStrips) return potrf_strips<T>(problem, members, queue);
     potrf_block<T>(problem, members, plan.parameter, queue);
   });
 }

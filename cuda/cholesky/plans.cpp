@@ -13,8 +13,9 @@ bool fits_thread(const Shape& shape, const DeviceFacts& /*device*/) {
   return shape.n <= potrf_thread_max_order(size_of(shape.type));
 }
 
+/// BDSOLVE_PLAN may force the plan on C up to n = 40. Past the lanes kernel's last order, strips runs.
 bool fits_lanes(const Shape& shape, const DeviceFacts& /*device*/) {
-  return shape.n <= lanes_max_order(shape.type);
+  return shape.n <= (shape.type == Scalar::complex64 ? 40 : lanes_max_order(shape.type));
 }
 
 bool fits_strips(const Shape& shape, const DeviceFacts& device) {

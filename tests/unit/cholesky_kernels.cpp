@@ -100,6 +100,7 @@ const Registration registration([] {
   });
   add_tests_of_all_types("cholesky_kernels/lanes", "", [](auto zero) {
     check_orders<decltype(zero)>("lanes", {2, 9, cuda::lanes_max_order(kScalarOf<decltype(zero)>)});
+    if (kScalarOf<decltype(zero)> == Scalar::complex64) check_orders<decltype(zero)>("lanes", {33, 40});
   });
   add_tests_of_all_types("cholesky_kernels/strips", "", [](auto zero) {
     check_orders<decltype(zero)>("strips", {7, 33, 50});

@@ -1,6 +1,7 @@
-// The plan names that BDSOLVE_PLAN accepted in version 0.1 stay accepted, though they may select successors.
+// What BDSOLVE_PLAN accepted in version 0.1 stays accepted, though a name may select a successor.
 #include "plan/plan.hpp"
 #include "support/harness.hpp"
+#include "support/variants.hpp"
 
 namespace bd::test {
 namespace {
@@ -11,7 +12,24 @@ void accepts(const cuda::PlanTable& table, const char* routine, std::initializer
   }
 }
 
+/// The orders are the largest of S, D, C and Z.
+void potrf_takes(const char* name, const std::array<int, 4>& orders) {
+  using namespace cuda::type_letters;
+  const cuda::Plan* const plan = cuda::forced_plan(cuda::potrf_plans(), text("potrf=", name));
+  const std::array types{S, D, C, Z};
+  for (size_t t = 0; t < types.size(); ++t) {
+    for (int n = 1; n <= orders[t]; ++n) {
+      expect(plan->fits({types[t], n, 1}, kH100), name, " lost n = ", n, " in ", "SDCZ"[t]);
+    }
+  }
+}
+
 const Registration kTests([] {
+  add_test("plans/released_orders", [] {
+    potrf_takes("thread", {8, 8, 8, 6});
+    potrf_takes("lanes", {48, 40, 40, 16});
+    potrf_takes("strips", {192, 160, 96, 80});
+  });
   add_test("plans/released_names", [] {
     accepts(cuda::potrf_plans(), "potrf",
             {"thread", "lanes", "strips", "block2", "block4", "block8", "tiles1", "tiles2"});
