@@ -167,8 +167,8 @@ class TileTasks {
   /// Rows are independent, so the warps share only the panels. What lies outside a narrow tile is published
   /// as zeros.
   ///
-  /// A multiprocessor writes 32 bytes a cycle at best, which takes a third of a solve's time. So an eager
-  /// tile is stored in the caller's matrix only after it has been published.
+  /// A multiprocessor writes 32 bytes a cycle at best, which takes a third of a solve's time. So where
+  /// kMayStoreLate, an eager tile is stored in the caller's matrix only after it has been published.
   __device__ __forceinline__ void solve(Strip& strip, const StripWindow<T>& window, const TileJob& job) {
     feed_.try_fetch(panels_of(job));
     const bool narrow = uniform(job.column == 0 && job.empty_k_tiles != 0), eager = uniform(job.eager);

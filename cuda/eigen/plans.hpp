@@ -36,7 +36,7 @@ struct CusolverLayout {
 const Plan& syevd_plan(const SyevdProblem& problem, const DeviceFacts& device, const Plan* forced = nullptr,
                        bool lean = false);
 
-/// The same for a branch of a grouped call, whose gaps the other branches fill.
+/// `plan`, but never halving its batch: in a grouped call the other branches fill its gaps.
 const Plan& as_one_branch(const Plan& plan);
 
 /// Only the one-launch kernels have a method for order 2 and for graded matrices, so a forced plan yields to

@@ -11,7 +11,7 @@ namespace {
 template <class T>
 bool load_lane(const Hermitian<T>& a, int lane, const EigenGroup& group) {
   const ptrdiff_t lanes = group.lanes;
-  const ptrdiff_t step = (kIsComplex<T> ? 2 : 1) * lanes;
+  const ptrdiff_t step = kParts<T> * lanes;
   int* const origins = group.origins + lane * a.n;
   UncoupledBlocks<T> blocks(a, origins, group.labels);
   if (!blocks.scaling().finite()) return false;
@@ -60,8 +60,7 @@ void load(const SyevdProblem& problem, int n, Range matrices, const EigenGroup& 
       problem.info[matrix] = finite ? 0 : 1;
       if (finite) continue;
     }
-    for (int k = 0; k < (kIsComplex<T> ? 2 : 1) * packed_start(n); ++k)
-      group.packed[k * group.lanes + lane] = 0;
+    for (int k = 0; k < kParts<T> * packed_start(n); ++k) group.packed[k * group.lanes + lane] = 0;
     for (int i = 0; i < n; ++i) group.values[i * group.lanes + lane] = 0;
   }
 }
@@ -70,7 +69,7 @@ template <class T>
 void store(const SyevdProblem& problem, int n, Range matrices, const EigenGroup& group) {
   using R = Real<T>;
   const ptrdiff_t lanes = group.lanes;
-  const ptrdiff_t step = (kIsComplex<T> ? 2 : 1) * lanes;
+  const ptrdiff_t step = kParts<T> * lanes;
   const ptrdiff_t row_step = group.ld * step;
   const bool with_vectors = problem.vectors();
   const Subset subset = problem.subset;
