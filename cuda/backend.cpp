@@ -34,14 +34,15 @@ class Planner {
   explicit Planner(const PlanTable& table)
       : table_(table), forced_(forced_plan(table, environment_text("BDSOLVE_PLAN"))) {}
 
-  [[nodiscard]] const Plan& choose(const Shape& shape, const DeviceFacts& device,
-                                   bool /*lean*/ = false) const {
+  [[nodiscard]] const Plan& choose(const Shape& shape, const DeviceFacts& device, bool /*lean*/ = false,
+                                   bool /*fast*/ = false) const {
     return choose_plan(table_, shape, device, forced_);
   }
 
-  [[nodiscard]] const Plan& choose(const SyevdProblem& problem, const DeviceFacts& device,
-                                   bool lean = false) const {
-    return syevd_plan(problem, device, forced_, lean);
+  [[nodiscard]] const Plan& choose(const SyevdProblem& problem, const DeviceFacts& device, bool lean = false,
+                                   bool fast = false) const {
+    const Plan& plan = syevd_plan(problem, device, forced_, lean);
+    return fast && forced_ == nullptr ? in_fast_mode(plan, problem, device) : plan;
   }
 
   [[nodiscard]] const Plan* forced() const { return forced_; }
@@ -106,6 +107,7 @@ class CudaBackend final : public Backend {
   [[nodiscard]] Route route(const SyevdProblem& problem) const override {
     const DeviceFacts& device = partitions_.whole();
     Route route = route_by(syevd_, problem);
+    route.fast_name = syevd_.choose(problem, device, false, true).name;
     if (const Plan& lean = syevd_.choose(problem, device, true); &lean != &syevd_.choose(problem, device)) {
       route.least_bytes = workspace_bytes(lean, problem, device);
       route.lean_is_vendors = lean.family == kSyevdCusolver;
@@ -212,7 +214,7 @@ class CudaBackend final : public Backend {
               State&... state) {
     submit(entry, [&] {
       Queue on = queue(settings);
-      const Plan& plan = planner.choose(problem, on.device, settings.lean);
+      const Plan& plan = planner.choose(problem, on.device, settings.lean, on.fast_math);
       const WorkspaceLease lease(settings.workspace, workspace_bytes(plan, problem, on.device), pool_,
                                  on.stream);
       on.workspace = lease.memory();

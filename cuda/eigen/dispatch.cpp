@@ -1,6 +1,5 @@
 #include "eigen/dispatch.hpp"
 
-#include "eigen/latrd/schedule.hpp"
 #include "eigen/ormtr/ormtr.hpp"
 #include "eigen/pipeline_branches.hpp"
 #include "eigen/sb2st/sb2st.hpp"
@@ -43,28 +42,14 @@ void run_stages(const EigenJob<T>& job, const PipelineLayout<T>& layout, const Q
   restore_rows(job, layout.components, layout.strips, queue);
 }
 
-/// Whether fast mode had better take the reduction in 16 bits than two stages, whose eigenvectors need a
-/// second back-transform. The workspace was sized for two stages.
-template <class T>
-bool prefers_16_bits(const SyevdProblem& problem, const DeviceFacts& device) {
-  constexpr int kLeastOrder = 512;
-  const auto bytes = [&](Method method) { return PipelineBranches<T>(problem, device, method).bytes(); };
-  return std::is_same_v<T, float> && problem.vectors() && problem.n > kLeastOrder &&
-         problem.subset.count(problem.n) > problem.n / 4 * 3 &&
-         problem.batch >= device.multiprocessors / latrd::kMostBlocks &&
-         latrd::schedule_phases(problem.n, problem.batch, device) && can_reduce(problem, device) &&
-         bytes(Method::one_stage) <= bytes(Method::two_stages);
-}
-
 template <class T>
 void run_pipeline(const SyevdProblem& problem, Method method, const int* orders, const Queue& queue) {
-  if (queue.fast_math && method == Method::two_stages && prefers_16_bits<T>(problem, queue.device))
-    method = Method::one_stage;
   const PipelineBranches<T> branches(problem, queue.device, method);
+  char* workspace = static_cast<char*>(queue.workspace);
   fork_join(queue, branches.count, [&](int branch, Queue on) {
     on.device = branches.device;
-    auto layout = branches.layout(
-        Arena(static_cast<char*>(queue.workspace) + (branch > 0 ? branches.bytes_each() : 0)));
+    auto layout = branches.layout(Arena(workspace));
+    workspace += layout.bytes();
     const int start = branch * branches.first.batch;
     const auto job = EigenJob<T>::of(problem).chunk(start, branches.first.batch);
     for (int64_t first = 0; first < job.batch; first += layout.chunk) {

@@ -28,19 +28,17 @@ struct PipelineBranches {
     return PipelineLayout<T>::of(arena, first, device, method, count);
   }
 
-  [[nodiscard]] size_t bytes_each() const { return layout(Arena()).bytes(); }
-  [[nodiscard]] size_t bytes() const { return count * bytes_each(); }
+  [[nodiscard]] size_t bytes() const { return count * layout(Arena()).bytes(); }
 
  private:
   /// They do once the GPU cannot hold all the matrices at once. Without vectors there is too little to fill
-  /// the gaps with.
+  /// the gaps with, and in a grouped call the other branches fill them.
   static bool halves_pay(const SyevdProblem& problem, const DeviceFacts& device) {
-    constexpr double kBytesOnChip = 4.5e5;  // Of a multiprocessor.
     constexpr int kLeastBatch = 32;
     constexpr int kLargestOrder = 513;  // Beyond it, half a GPU has too little choice of teams.
     const double triangles = 0.5 * problem.n * problem.n * sizeof(T) * problem.batch;
     return problem.vectors() && problem.n <= kLargestOrder && problem.batch >= kLeastBatch &&
-           device.multiprocessors > 1 &&
+           !device.is_share && device.multiprocessors > 1 &&
            (problem.batch > device.multiprocessors || triangles > kBytesOnChip * device.multiprocessors) &&
            can_reduce(problem, part_of(device, device.multiprocessors / 2));
   }

@@ -15,9 +15,9 @@
 
 namespace bd::cuda {
 
-/// A pipeline plan's parameter. The last two have one stage, and never halve the batch
-/// (pipeline_branches.hpp). The lean one also slices no eigenvectors.
-enum class Method { one_stage, two_stages, undivided, lean };
+/// A pipeline plan's parameter. The lean one has one stage, never halves the batch (pipeline_branches.hpp)
+/// and slices no eigenvectors.
+enum class Method { one_stage, two_stages, lean };
 
 /// What a reduction in two stages has in place of sytrd's layout.
 template <class T>

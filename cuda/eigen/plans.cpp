@@ -1,5 +1,6 @@
 #include "eigen/plans.hpp"
 
+#include "eigen/latrd/schedule.hpp"
 #include "eigen/pipeline_branches.hpp"
 #include "eigen/small/shapes.hpp"
 
@@ -47,9 +48,18 @@ const Plan& syevd_plan(const SyevdProblem& problem, const DeviceFacts& device, c
   return own ? unsliced : syevd_plans().plans[kSyevdCusolver];
 }
 
-const Plan& as_one_branch(const Plan& plan) {
-  static const Plan undivided{"pipeline", kSyevdPipeline, static_cast<int>(Method::undivided), can_reduce};
-  return &plan == &syevd_plans().plans[kSyevdPipeline] ? undivided : plan;
+const Plan& in_fast_mode(const Plan& plan, const SyevdProblem& problem, const DeviceFacts& device) {
+  // A full device had better reduce in 16 bits than in two stages, whose eigenvectors need a second
+  // back-transform.
+  constexpr int kLeastOrder = 512;
+  const Plan& one_stage = syevd_plans().plans[kSyevdPipeline];
+  const bool better =
+      plan.parameter == static_cast<int>(Method::two_stages) && problem.type == Scalar::real32 &&
+      problem.vectors() && problem.n > kLeastOrder && problem.subset.count(problem.n) > problem.n / 4 * 3 &&
+      problem.batch >= device.multiprocessors / latrd::kMostBlocks &&
+      latrd::schedule_phases(problem.n, problem.batch, device) && one_stage.fits(problem, device) &&
+      workspace_bytes(one_stage, problem, device) <= workspace_bytes(plan, problem, device);
+  return better ? one_stage : plan;
 }
 
 SyevdFamily family_for(const Plan& plan, int n) {

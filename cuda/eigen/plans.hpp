@@ -36,8 +36,8 @@ struct CusolverLayout {
 const Plan& syevd_plan(const SyevdProblem& problem, const DeviceFacts& device, const Plan* forced = nullptr,
                        bool lean = false);
 
-/// `plan`, but never halving its batch: in a grouped call the other branches fill its gaps.
-const Plan& as_one_branch(const Plan& plan);
+/// What fast mode takes in place of the table's `plan`. It never needs more workspace.
+const Plan& in_fast_mode(const Plan& plan, const SyevdProblem& problem, const DeviceFacts& device);
 
 /// Only the one-launch kernels have a method for order 2 and for graded matrices, so a forced plan yields to
 /// them there.

@@ -16,7 +16,11 @@ struct DeviceFacts {
   /// At [b], how many clusters of b blocks run at once, with a block to each multiprocessor. It is 0 for
   /// sizes that no kernel uses.
   int clusters[kLargestCluster + 1] = {};
+  bool is_share = false;  ///< Other branches of the same call have the rest of the GPU (device_part.hpp).
 };
+
+/// About how much of a reduction's triangles a multiprocessor holds, in registers and shared memory.
+constexpr double kBytesOnChip = 4.5e5;
 
 /// The least shared memory per block of any supported GPU (compute capabilities 8.6, 8.9 and 12.0).
 constexpr size_t kPortableSharedBytes = size_t{99} * 1024;

@@ -22,9 +22,10 @@ struct Route {
   /// Enough for the lean route: a slower one, for when memory is short.
   size_t least_bytes = workspace_bytes;
   bool calls_blas = false;
-  bool lean_is_vendors = false;  ///< The lean route is another library's, with a weaker contract.
-  int lanes = 1;                 ///< On the host, how many matrices take no longer than one.
-  double nanoseconds = 0;        ///< The host's rough estimate.
+  bool lean_is_vendors = false;     ///< The lean route is another library's, with a weaker contract.
+  int lanes = 1;                    ///< On the host, how many matrices take no longer than one.
+  double nanoseconds = 0;           ///< The host's rough estimate.
+  const char* fast_name = nullptr;  ///< In fast mode, if that may take another route.
 };
 
 /// The handle's settings, as they apply to one call.

@@ -116,7 +116,8 @@ class Composer {
     needs_.lanes = std::max(needs_.lanes, route.lanes);
     needs_.nanoseconds += route.nanoseconds;
     needs_.has_lean_route |= has_lean_route;
-    return lean ? "lean" : route.name;
+    if (lean) return "lean";
+    return settings_.math == BD_MATH_FAST && route.fast_name != nullptr ? route.fast_name : route.name;
   }
 
   template <class Step>

@@ -7,8 +7,7 @@ namespace {
 
 /// The handle is new and the capture is its first call. The replay gets other data, with a NaN matrix.
 template <class T>
-void check_capture(const Task& task, int n, int layout_index) {
-  const int batch = std::max(2, modest_batch(n));
+void check_capture(const Task& task, int n, int batch, int layout_index) {
   Samples<T> samples = typical_samples<T>(task.routine, n, batch);
   samples[1] = spoiled(*samples[1], n - 1, 0, std::nan(""));
   const Layout layout = layout_for(n, layout_index % kLayoutCount);
@@ -46,7 +45,8 @@ void check_capture(const Task& task, int n, int layout_index) {
 template <class T>
 void check_tasks(Routine routine, int n) {
   int layout = n;
-  for (const Task& task : distinct_tasks(routine, kScalarOf<T>)) check_capture<T>(task, n, layout++);
+  for (const Task& task : distinct_tasks(routine, kScalarOf<T>))
+    check_capture<T>(task, n, std::max(2, modest_batch(n)), layout++);
 }
 
 void check_one_launch() {
@@ -74,10 +74,14 @@ const Registration registration([] {
         name_of(routine) + "/capture/s/large",
         [=] {
           if (options().small) skip_test("too large for --small");
-          check_capture<float>({routine}, 4096, 0);
+          check_capture<float>({routine}, 4096, 2, 0);
         },
         kCudaOnly | kSlow);
   }
+  // More matrices than any GPU has multiprocessors, so that the call forks into halves.
+  add_test(
+      "syevd/capture/s/halves", [] { check_capture<float>({Routine::syevd}, 200, 301, 1); },
+      kCudaOnly | kSlow);
   add_test("syevd/one_launch/s/1-34", check_one_launch, kCudaOnly);
 });
 

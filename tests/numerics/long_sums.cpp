@@ -60,8 +60,7 @@ void check_residual() {
   const auto job = make_job({Routine::potrf}, samples, layout_for(kOrder, 0));
   for (const Variant& variant : job->variants()) {
     job->run(variant);
-    const double ratio =
-        (kIsComplex<T> ? 2 : 1) * Ratios<double>::factor(embedded(samples[0]->a), job->output(0));
+    const double ratio = kParts<T> * Ratios<double>::factor(embedded(samples[0]->a), job->output(0));
     expect_in(variant.name(), ratio <= 0.0014, job->describe(variant), ": the residual is ", ratio);
   }
 }

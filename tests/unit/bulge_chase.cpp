@@ -17,7 +17,7 @@ using cuda::kBandwidth;
 template <class T>
 class Chased {
   using R = Real<T>;
-  static constexpr int kParts = cuda::kPlanes<T>;
+  static constexpr int kParts = bd::kParts<T>;
   static constexpr size_t kWorkspaceBytes = size_t{4} << 20U;
 
  public:

@@ -178,8 +178,9 @@ void check_arena() {
 
 /// Halves cover the batch, keep to their parts of the GPU, and together to the bound on the workspace.
 void check_halves() {
-  const auto branches = [](int n, int batch, bdEigMode_t jobz, cuda::Method method) {
-    return cuda::PipelineBranches<float>({{Scalar::real32, n, batch}, jobz, BD_FILL_MODE_LOWER}, kH100,
+  const auto branches = [](int n, int batch, bdEigMode_t jobz, cuda::Method method,
+                           const DeviceFacts& device = kH100) {
+    return cuda::PipelineBranches<float>({{Scalar::real32, n, batch}, jobz, BD_FILL_MODE_LOWER}, device,
                                          method);
   };
   for (const int n : {130, 257, 513}) {
@@ -192,9 +193,27 @@ void check_halves() {
     }
     BD_EXPECT(branches(n, 8, BD_EIG_MODE_VECTOR, cuda::Method::one_stage).count == 1);
     BD_EXPECT(branches(n, 640, BD_EIG_MODE_NOVECTOR, cuda::Method::one_stage).count == 1);
-    for (const cuda::Method method : {cuda::Method::two_stages, cuda::Method::undivided, cuda::Method::lean})
+    for (const cuda::Method method : {cuda::Method::two_stages, cuda::Method::lean})
       BD_EXPECT(branches(n, 640, BD_EIG_MODE_VECTOR, method).count == 1);
+    BD_EXPECT(
+        branches(n, 640, BD_EIG_MODE_VECTOR, cuda::Method::one_stage, cuda::part_of(kH100, 100)).count == 1);
   }
+}
+
+/// Fast mode leaves two stages only for the reduction in 16 bits, and within the workspace of the size query.
+void check_fast_mode() {
+  const auto name = [](Scalar type, int n, int batch, bdEigMode_t jobz) {
+    const SyevdProblem problem{{type, n, batch}, jobz, BD_FILL_MODE_LOWER};
+    const cuda::Plan& usual = cuda::syevd_plan(problem, kH100);
+    const cuda::Plan& fast = cuda::in_fast_mode(usual, problem, kH100);
+    BD_EXPECT(std::string(usual.name) == "two_stage");
+    BD_EXPECT(cuda::workspace_bytes(fast, problem, kH100) <= cuda::workspace_bytes(usual, problem, kH100));
+    return std::string(fast.name);
+  };
+  BD_EXPECT(name(Scalar::real32, 1000, 64, BD_EIG_MODE_VECTOR) == "pipeline");
+  BD_EXPECT(name(Scalar::real32, 1000, 64, BD_EIG_MODE_NOVECTOR) == "two_stage");
+  BD_EXPECT(name(Scalar::real32, 1500, 64, BD_EIG_MODE_VECTOR) == "two_stage");
+  BD_EXPECT(name(Scalar::real64, 1000, 64, BD_EIG_MODE_VECTOR) == "two_stage");
 }
 
 const Registration registration([] {
@@ -204,6 +223,7 @@ const Registration registration([] {
     add_test("plans/extremes/" + name_of(routine), [=] { check_extremes(routine); });
   }
   add_test("plans/halves", check_halves);
+  add_test("plans/fast_mode", check_fast_mode);
   add_test("plans/choice", check_choice);
   add_test("plans/requests", check_requests);
   add_test("plans/arena", check_arena);

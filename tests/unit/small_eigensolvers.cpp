@@ -56,7 +56,7 @@ std::vector<Case<T>> hard_cases(int n, int exponent, Random& random) {
 /// The real matrix that acts as `a` does, with a 2 x 2 block for each complex entry.
 template <class T>
 Matrix<Real<T>> real_form(const Matrix<T>& a) {
-  constexpr int kParts = kIsComplex<T> ? 2 : 1;
+  constexpr int kParts = bd::kParts<T>;
   return tabulate<Real<T>>(kParts * a.rows, kParts * a.columns, [&](int i, int j) {
     const T entry = a(i / kParts, j / kParts);
     return i % kParts == j % kParts ? real_part(entry) : (i % 2 - j % 2) * imaginary_part(entry);

@@ -114,13 +114,12 @@ DeviceFacts share_for(const EigenClass& one, double share, const ClassSettings& 
 /// cannot hold a large matrix on chip, as the reduction in one stage must to be the faster.
 const Plan& plan_on_share(const EigenClass& one, const ClassSettings& settings) {
   constexpr int kLargestInClusters = 1024;
-  constexpr double kBytesOnChip = 4e5;  // Of a multiprocessor.
   if (one.plan->family == kSyevdThread) return *one.plan;
   const int n = one.order(), share = one.device.multiprocessors;
   const Plan& plan = plan_for(n, one.count, one.device, settings);
   if (plan.family == kSyevdThread && one.least_order() < n) return plan_of(kSyevdColumns);
   const double triangles = 0.5 * n * n * static_cast<double>(size_of(settings.type)) * one.count;
-  if (settings.forced != nullptr || share == settings.device.multiprocessors || n <= kLargestInClusters ||
+  if (settings.forced != nullptr || !one.device.is_share || n <= kLargestInClusters ||
       triangles <= kBytesOnChip * share)
     return plan;
   static const Plan* const two_stage = forced_plan(syevd_plans(), "syevd=two_stage");
@@ -174,7 +173,6 @@ int deal_to_branches(std::vector<EigenClass>& classes, int most_branches, const 
   for (EigenClass& one : classes) {
     one.device = share_for(one, works[one.branch] / all_work, settings);
     one.plan = &plan_on_share(one, settings);
-    if (one.device.multiprocessors < settings.device.multiprocessors) one.plan = &as_one_branch(*one.plan);
   }
   return branches;
 }

@@ -52,7 +52,7 @@ class ChunkSolver {
         state_(state) {}
 
   void run(const GroupedSyevd& problem, Groups groups) const {
-    if (class_.groups.size == 1) return enqueue(*class_.plan, problem.of(groups[0]), queue_, state_);
+    if (class_.groups.size == 1) return solve_plain(problem.of(groups[0]));
     if (!is_copied(class_, settings_)) {
       return solve_in_one_launch({shape_, problem.jobz, problem.uplo, pointer_array(problem.a, 0),
                                   pointer_array(problem.w, 0), problem.info},
@@ -93,6 +93,12 @@ class ChunkSolver {
     return strided(base, shape_.n, int64_t{shape_.n} * shape_.n);
   }
 
+  void solve_plain(const SyevdProblem& problem, const int* orders = nullptr) const {
+    const bool fast = queue_.fast_math && settings_.forced == nullptr;
+    enqueue(fast ? in_fast_mode(*class_.plan, problem, queue_.device) : *class_.plan, problem, queue_, state_,
+            orders);
+  }
+
   void solve_in_one_launch(const SyevdProblem& arrays, const SizeClass& members, bool copied) const {
     with_any_scalar(shape_.type, [&](auto zero) {
       const small::ClassJob<decltype(zero)> job{EigenJob<decltype(zero)>::of(arrays), copied, members};
@@ -115,7 +121,7 @@ class ChunkSolver {
     if (class_.in_one_launch()) {
       solve_in_one_launch(padded, copies.members, true);
     } else {
-      enqueue(*class_.plan, padded, queue_, state_, copies.orders);
+      solve_plain(padded, copies.orders);
     }
     return copies;
   }

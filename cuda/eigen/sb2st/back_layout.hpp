@@ -10,9 +10,6 @@
 
 namespace bd::cuda {
 
-template <class T>
-constexpr int kPlanes = kIsComplex<T> ? 2 : 1;
-
 /// Which of an eigenvector's entries a column of a plane holds.
 template <class T>
 BD_HOST_DEVICE constexpr int entry_in_column(int column) {
@@ -47,7 +44,7 @@ template <class T>
 struct ChaseBackLayout {
   using R = Real<T>;
   static constexpr int kPackedElements =
-      kPlanes<T> *
+      kParts<T> *
       (sizeof(R) == sizeof(float) ? ExplicitRhombus::kPlaneElements : BundledRhombus::kPlaneElements);
 
   Store<R> packed;

@@ -48,7 +48,7 @@ template <class T>
 __device__ __forceinline__ void write_terms(float* packed, int fragment_column, const T* last_first) {
   using Form = ExplicitRhombus;
 #pragma unroll
-  for (int plane = 0; plane < kPlanes<T>; ++plane) {
+  for (int plane = 0; plane < kParts<T>; ++plane) {
     const auto term = [&](int column) {
       return plane_of(last_first[kFragmentEdge - 1 - entry_in_column<T>(column)], plane);
     };
@@ -163,12 +163,12 @@ __global__ void __launch_bounds__(kBundleThreads)
     for (int m = l + 1; m < kFragmentEdge; ++m) sum = plus_product(sum, -y[m], gram[first + m][l]);
     y[l] = gram[first + l][l] * sum;
   }
-  constexpr int kOperandElements = Form::kFragments * kPlanes<T> * kFragmentElements;
+  constexpr int kOperandElements = Form::kFragments * kParts<T> * kFragmentElements;
   const int within = column % kFragmentEdge;
 #pragma unroll
-  for (int plane = 0; plane < kPlanes<T>; ++plane) {
+  for (int plane = 0; plane < kParts<T>; ++plane) {
     double* const to = rhombus.packed() + first / kFragmentEdge * 2 * kOperandElements +
-                       (column / kFragmentEdge * kPlanes<T> + plane) * kFragmentElements;
+                       (column / kFragmentEdge * kParts<T> + plane) * kFragmentElements;
 #pragma unroll
     for (int l = 0; l < kFragmentEdge; ++l) to[l * kFragmentEdge + within] = plane_of(conjugate(v[l]), plane);
 #pragma unroll

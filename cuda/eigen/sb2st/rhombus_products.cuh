@@ -21,15 +21,15 @@ constexpr int kPieceFragments = kBandwidth / kFragmentEdge;
 template <class T>
 struct Piece {
   using R = Real<T>;
-  static constexpr int kStacks = kPlanes<T> * kPieceFragments;
+  static constexpr int kStacks = kParts<T> * kPieceFragments;
 
-  Stack<R> at[kPieceFragments][kPlanes<T>];
+  Stack<R> at[kPieceFragments][kParts<T>];
 
   static __device__ __forceinline__ Piece load(const Strip<R>& strip, int index) {
     const OwnStacks<R> stacks = stacks_of(strip, index);
     Piece piece;
 #pragma unroll
-    for (int k = 0; k < kStacks; ++k) piece.at[k / kPlanes<T>][k % kPlanes<T>] = stacks[k];
+    for (int k = 0; k < kStacks; ++k) piece.at[k / kParts<T>][k % kParts<T>] = stacks[k];
     return piece;
   }
 
@@ -43,7 +43,7 @@ struct Piece {
   __device__ __forceinline__ void store(const Strip<R>& strip, int index) const {
     const OwnStacks<R> stacks = stacks_of(strip, index);
 #pragma unroll
-    for (int k = 0; k < kStacks; ++k) stacks.set(k, at[k / kPlanes<T>][k % kPlanes<T>]);
+    for (int k = 0; k < kStacks; ++k) stacks.set(k, at[k / kParts<T>][k % kParts<T>]);
   }
 
   /// From complex numbers to planes, or back.
@@ -85,7 +85,7 @@ struct ExplicitProduct {
 
   struct Held {
     /// Left operands, times kLift: for each plane, the high and the low halves of two squares.
-    uint32_t at[kPlanes<T>][2][2][4];
+    uint32_t at[kParts<T>][2][2][4];
     float squares;  ///< As from squares_of, at the scale of the sums.
   };
 
@@ -97,7 +97,7 @@ struct ExplicitProduct {
   template <class Meanwhile>
   static __device__ __forceinline__ void apply(const char* packed, Held& carry, Held& held, Piece<T>& result,
                                                Meanwhile meanwhile) {
-    Sums sums[kPlanes<T>];
+    Sums sums[kParts<T>];
     if constexpr (kWgmma) {
       start_products(packed, carry, held, sums);
     } else {
@@ -132,7 +132,7 @@ struct ExplicitProduct {
     float top = 0, bottom = 0;
 #pragma unroll
     for (int i = 0; i < 2 * Piece<T>::kStacks; ++i) {
-      const Stack<float>& stack = piece.at[i / 2 / kPlanes<T>][i / 2 % kPlanes<T>];
+      const Stack<float>& stack = piece.at[i / 2 / kParts<T>][i / 2 % kParts<T>];
       top += squared_modulus(stack.top.at[i % 2]);
       bottom += squared_modulus(stack.bottom.at[i % 2]);
     }
@@ -143,7 +143,7 @@ struct ExplicitProduct {
   static __device__ __forceinline__ Piece<T> scaled(Piece<T> piece, float top, float bottom) {
 #pragma unroll
     for (int i = 0; i < 2 * Piece<T>::kStacks; ++i) {
-      Stack<float>& stack = piece.at[i / 2 / kPlanes<T>][i / 2 % kPlanes<T>];
+      Stack<float>& stack = piece.at[i / 2 / kParts<T>][i / 2 % kParts<T>];
       stack.top.at[i % 2] *= top;
       stack.bottom.at[i % 2] *= bottom;
     }
@@ -153,15 +153,14 @@ struct ExplicitProduct {
   /// One of the products of sixteen terms that make up a rhombus's. They are numbered in the order of their
   /// use.
   struct Part {
-    static constexpr int kSquares = kRhombusRows / kSquareEdge,
-                         kCount = 3 * kSquares * kPlanes<T> * kPlanes<T>;
+    static constexpr int kSquares = kRhombusRows / kSquareEdge, kCount = 3 * kSquares * kParts<T> * kParts<T>;
 
     int to, square, from, halves;
 
     __device__ explicit Part(int i)
-        : to(i % kPlanes<T>),
-          square(i / kPlanes<T> % kSquares),
-          from(i / kPlanes<T> / kSquares % kPlanes<T>),
+        : to(i % kParts<T>),
+          square(i / kParts<T> % kSquares),
+          from(i / kParts<T> / kSquares % kParts<T>),
           halves(i / (kCount / 3)) {}
 
     [[nodiscard]] __device__ bool accumulates() const { return square + from + halves > 0; }
@@ -178,7 +177,7 @@ struct ExplicitProduct {
   };
 
   static __device__ __forceinline__ void start_products(const char* packed, const Held& carry,
-                                                        const Held& held, Sums (&sums)[kPlanes<T>]) {
+                                                        const Held& held, Sums (&sums)[kParts<T>]) {
     const uint64_t first = fragment_descriptor(packed, Form::kColumnBytes);
     wgmma_fence();
 #pragma unroll
@@ -193,11 +192,11 @@ struct ExplicitProduct {
 
   /// A few fragments of the sums at a time, so that those of the rhombus are loaded once.
   static __device__ __forceinline__ void multiply(const char* packed, const Held& carry, const Held& held,
-                                                  Sums (&sums)[kPlanes<T>]) {
-    constexpr int kAtOnce = 4 / kPlanes<T>, kColumnWords = Form::kColumnBytes / sizeof(uint32_t);
+                                                  Sums (&sums)[kParts<T>]) {
+    constexpr int kAtOnce = 4 / kParts<T>, kColumnWords = Form::kColumnBytes / sizeof(uint32_t);
 #pragma unroll
     for (int first = 0; first < 2 * kPieceFragments; first += kAtOnce) {
-      float c[kPlanes<T>][kAtOnce][4] = {};
+      float c[kParts<T>][kAtOnce][4] = {};
 #pragma unroll
       for (int i = 0; i < Part::kCount * kAtOnce; ++i) {
         const Part part(i / kAtOnce);
@@ -210,19 +209,19 @@ struct ExplicitProduct {
                 {words[0] ^ signs, words[kColumnWords] ^ signs});
       }
 #pragma unroll
-      for (int i = 0; i < 4 * kAtOnce * kPlanes<T>; ++i)
-        sums[i % kPlanes<T>][4 * first + i / kPlanes<T>] =
-            c[i % kPlanes<T>][i / kPlanes<T> / 4][i / kPlanes<T> % 4];
+      for (int i = 0; i < 4 * kAtOnce * kParts<T>; ++i)
+        sums[i % kParts<T>][4 * first + i / kParts<T>] =
+            c[i % kParts<T>][i / kParts<T> / 4][i / kParts<T> % 4];
       __syncwarp();  // Or the compiler would load the whole rhombus first.
     }
   }
 
-  static __device__ __forceinline__ Piece<T> piece_of(const Sums (&sums)[kPlanes<T>], int index) {
+  static __device__ __forceinline__ Piece<T> piece_of(const Sums (&sums)[kParts<T>], int index) {
     Piece<T> piece;
 #pragma unroll
     for (int k = 0; k < Piece<T>::kStacks; ++k) {
-      const float* const c = sums[k % kPlanes<T>] + 4 * (index * kPieceFragments + k / kPlanes<T>);
-      piece.at[k / kPlanes<T>][k % kPlanes<T>] = {{{c[0], c[1]}}, {{c[2], c[3]}}};
+      const float* const c = sums[k % kParts<T>] + 4 * (index * kPieceFragments + k / kParts<T>);
+      piece.at[k / kParts<T>][k % kParts<T>] = {{{c[0], c[1]}}, {{c[2], c[3]}}};
     }
     return piece;
   }
@@ -231,7 +230,7 @@ struct ExplicitProduct {
     Held held;
     held.squares = squares;
 #pragma unroll
-    for (int plane = 0; plane < kPlanes<T>; ++plane) {
+    for (int plane = 0; plane < kParts<T>; ++plane) {
 #pragma unroll
       for (int i = 0; i < 2 * kPieceFragments; ++i) {
         const Fragment<float>& x = i % 2 == 0 ? planes.at[i / 2][plane].top : planes.at[i / 2][plane].bottom;
@@ -280,15 +279,15 @@ struct BundledProduct {
   }
 
  private:
-  using Planes = Stack<double>[kPlanes<T>];
+  using Planes = Stack<double>[kParts<T>];
 
   /// Takes the next fragment of `right`.
   static __device__ __forceinline__ void add(Planes& sums, const Planes& left, const double*& right) {
 #pragma unroll
-    for (int plane = 0; plane < kPlanes<T>; ++plane, right += kFragmentElements) {
+    for (int plane = 0; plane < kParts<T>; ++plane, right += kFragmentElements) {
       const Fragment<double> b = load_fragment(right);
 #pragma unroll
-      for (int to = 0; to < kPlanes<T>; ++to) {
+      for (int to = 0; to < kParts<T>; ++to) {
         const Stack<double>& a = left[to ^ plane];
         mma_f64(sums[to].top.at, sums[to].bottom.at, a.top.at, a.bottom.at, (plane > to ? negated(b) : b).at);
       }

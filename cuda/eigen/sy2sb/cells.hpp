@@ -30,7 +30,7 @@ BD_HOST_DEVICE int64_t cell_index(int row, int column) { return int64_t{row} * (
 
 template <class T>
 struct CellShape {
-  static constexpr int kParts = kIsComplex<T> ? 2 : 1;
+  static constexpr int kParts = bd::kParts<T>;
   static constexpr int kReals = kParts * kCellElements;
   static constexpr int kGroupReals = kReals / kCellGroups;
 
