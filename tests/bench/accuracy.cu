@@ -186,7 +186,7 @@ Accuracy measure_accuracy(const Workload& workload, const Variant& variant, bool
     one_norms(chunk, chunk.a, chunk.n, false, norms.a);
     if (problem.routine == Routine::kPotrf) {
       check_factor(chunk, variant.upper, eps, norms, worst);
-    } else if (problem.routine == Routine::kPotrs) {
+    } else if (problem.solves()) {
       check_solution(chunk, eps, norms, worst);
     } else if (problem.routine == Routine::kPotri) {
       check_inverse(chunk, variant.upper, eps, norms, worst);

@@ -83,7 +83,7 @@ Case parse_shape(Routine routine, const std::string& word) {
   Case problem;
   problem.routine = routine;
   if (is_mix(system[0])) {
-    if (routine == Routine::kTrsm || routine == Routine::kPotri)
+    if (routine == Routine::kTrsm || routine == Routine::kPotri || routine == Routine::kPosv)
       throw UsageError("'" + word + "': only potrf, potrs and syevd take mixed orders");
     problem = with_mix(problem, system[0]);
   } else {
@@ -91,7 +91,8 @@ Case parse_shape(Routine routine, const std::string& word) {
     problem.n = parse_number<int>("the order of " + word, sizes[1], 1, kLargestOrder);
   }
   if (system.size() == 2) {
-    if (!problem.solves()) throw UsageError("'" + word + "': only potrs and trsm take right-hand sides");
+    if (!problem.solves())
+      throw UsageError("'" + word + "': only potrs, posv and trsm take right-hand sides");
     problem.nrhs = parse_number<int>("the right-hand sides of " + word, system[1], 1, kMostSides);
   }
   if (parts.size() == 2) {
@@ -208,10 +209,11 @@ std::vector<Choice> or_else(const std::vector<Choice>& choices, Choice fallback)
 std::vector<Variant> expand_variants(const Request& request, const Case& problem, const Words& known_plans) {
   const Routine routine = problem.routine;
   std::vector<Variant> variants;
+  const bool strided_by_default = routine == Routine::kSyevd || routine == Routine::kPosv;
   for (const std::string& plan : expand_plans(request.plans, routine, known_plans)) {
     for (const bool fast : request.fast) {
       for (const bool upper : request.upper) {
-        for (const bool strided : or_else(request.strided, routine == Routine::kSyevd)) {
+        for (const bool strided : or_else(request.strided, strided_by_default)) {
           variants.push_back({upper, fast, strided, request.portable, plan});
         }
       }
@@ -308,10 +310,10 @@ Options that take a list; every combination runs:
   --type s,d,c,z           type (default: the grid's, or s)
   --uplo l,u               triangle (default: l)
   --math default,fast      math mode (default: default)
-  --form pointers,strided  batch form (default: strided for syevd, else pointers)
+  --form pointers,strided  batch form (default: strided for syevd and posv, else pointers)
   --jobz v,n               syevd with or without vectors (default: v)
   --part all,0-10,...      all eigenvalues (default), or by syevdx those between two percentiles
-  --nrhs 1,8,...           right-hand sides of potrs and trsm (default: the shape's, or 1)
+  --nrhs 1,8,...           right-hand sides of potrs, posv and trsm (default: the shape's, or 1)
   --side l,r               trsm's side (default: l)
   --trans n,c              trsm with the triangle or its adjoint (default: n)
   --triangle own,shared    trsm with a triangle for each system, or one at stride 0 (default: own)
@@ -342,7 +344,7 @@ Grids:
   }
   text += "Spectra: " + join(kSpectrumNames) + "\nRoutines and their plans:\n";
   for (const Routine routine :
-       {Routine::kPotrf, Routine::kPotrs, Routine::kSyevd, Routine::kTrsm, Routine::kPotri}) {
+       {Routine::kPotrf, Routine::kPotrs, Routine::kSyevd, Routine::kTrsm, Routine::kPotri, Routine::kPosv}) {
     text.append("  ").append(name(routine)).append(": ").append(join(plan_names(routine))).append("\n");
   }
   return text;

@@ -13,11 +13,12 @@ namespace bench {
 using bd::Scalar;
 constexpr std::array<const char*, 4> kTypeNames{"s", "d", "c", "z"};
 
-enum class Routine : uint8_t { kPotrf, kPotrs, kSyevd, kTrsm, kPotri };
-constexpr std::array<const char*, 5> kRoutineNames{"potrf", "potrs", "syevd", "trsm", "potri"};
+enum class Routine : uint8_t { kPotrf, kPotrs, kSyevd, kTrsm, kPotri, kPosv };
+constexpr std::array<const char*, 6> kRoutineNames{"potrf", "potrs", "syevd", "trsm", "potri", "posv"};
 
 /// The routine whose plans serve this one.
 inline Routine planned_as(Routine routine) {
+  if (routine == Routine::kPosv) return Routine::kPotrf;
   return routine == Routine::kTrsm || routine == Routine::kPotri ? Routine::kPotrs : routine;
 }
 
@@ -65,7 +66,9 @@ struct Case {
   std::string mix{};  ///< As mix.hpp reads it, if the orders differ. `n` is then the largest.
 
   [[nodiscard]] bool is_double() const { return real_type(type) == Scalar::real64; }
-  [[nodiscard]] bool solves() const { return routine == Routine::kPotrs || routine == Routine::kTrsm; }
+  /// Whether it is given a factor, which it leaves as it is, and right-hand sides.
+  [[nodiscard]] bool only_solves() const { return routine == Routine::kPotrs || routine == Routine::kTrsm; }
+  [[nodiscard]] bool solves() const { return only_solves() || routine == Routine::kPosv; }
   /// Whether its eigenvalues are checked against those of a call for all eigenpairs.
   [[nodiscard]] bool needs_reference() const { return !vectors || !part.whole(); }
   /// The reals in an element.

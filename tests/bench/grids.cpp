@@ -31,7 +31,7 @@ std::vector<Grid> whole_grids() {
       {100000, 8, 22}, {4096, 32, 20}, {1024, 64, 40}, {256, 128, 45}, {64, 500, 170}, {16, 1024, 220},
       {1, 4096, 650}, {1, 8192, 2900}}};
   return {
-      {"potrf-contest", Routine::kPotrf, Scalar::real32, 3.0, 3.8, {
+      {"potrf-contest", Routine::kPotrf, Scalar::real32, 7, 8.5, {
           {4096, 32, 16, 16}, {1024, 64, 24, 24}, {256, 128, 42, 42}, {64, 256, 80, 75}, {16, 512, 150, 135},
           {640, 512, 1200, 900}, {4, 1024, 270, 240}, {60, 1024, 750, 520}, {2, 2048, 520, 460},
           {8, 2048, 800, 600}, {1, 4096, 1000, 880}, {2, 4096, 1250, 1000}, {1, 8192, 3100, 2200},
@@ -39,17 +39,18 @@ std::vector<Grid> whole_grids() {
       {"potrf-field", Routine::kPotrf, Scalar::real32, 4.9, 4.9, {
           {1000000, 3, 50}, {1000000, 6, 160}, {200000, 16, 200}, {20000, 33, 140}, {10000, 50, 180},
           {5000, 100, 340}, {1000, 200, 310}, {200, 385, 340}, {100, 700, 650}, {3, 3000, 1000}}},
-      {"dpotrf", Routine::kPotrf, Scalar::real64, 2, 2, {
+      {"dpotrf", Routine::kPotrf, Scalar::real64, 5.2, 5.2, {
           {200000, 8}, {4096, 32}, {1024, 64}, {256, 128}, {64, 256}, {160, 512}, {8, 2048}, {1, 8192}}},
-      {"cpotrf", Routine::kPotrf, Scalar::complex64, 2, 2, {{4096, 32}, {256, 128}, {160, 512}}},
-      {"zpotrf", Routine::kPotrf, Scalar::complex128, 1.5, 1.5, {{4096, 32}, {256, 128}, {160, 512}}},
+      {"cpotrf", Routine::kPotrf, Scalar::complex64, 4, 4, {{4096, 32}, {256, 128}, {160, 512}}},
+      {"zpotrf", Routine::kPotrf, Scalar::complex128, 2.8, 2.8, {{4096, 32}, {256, 128}, {160, 512}}},
       {"potrf-mixed", Routine::kPotrf, Scalar::real32, 0, 0, {
           mixed("20000x1..32", 50), mixed("5000x1..128", 130), mixed("1000x1..512", 520),
           mixed("101x100..500/4", 130), mixed("16x256..4096/256", 1100)}},
       {"spotrs", Routine::kPotrs, Scalar::real32, 5, 5, {
           {4096, 32}, {1024, 64}, {256, 128}, {64, 256}, {640, 512}, {60, 1024}}},
+      {"sposv", Routine::kPosv, Scalar::real32, 0, 0, {{1000000, 6, 125}}},
       trsm, in_double(trsm, "dtrsm", 2.7), potri, in_double(potri, "dpotri", 4.7),
-      {"syevd-contest", Routine::kSyevd, Scalar::real32, 5.6, 6.5, {
+      {"syevd-contest", Routine::kSyevd, Scalar::real32, 16, 20, {
           {20, 32, 75}, {40, 176, 650}, {40, 352, 2000}, {640, 512, 26000, 0, S::kGraded},
           {60, 1024, 23000, 0, S::kGraded}, {8, 2048, 33000}, {640, 512, 26000, 0, S::kMixed},
           {60, 1024, 23000, 0, S::kMixed}, {640, 512, 26000, 0, S::kRankdef},
@@ -62,10 +63,10 @@ std::vector<Grid> whole_grids() {
       {"syevd-mixed", Routine::kSyevd, Scalar::real32, 0, 0, {
           mixed("20000x1..32", 250), mixed("5000x1..128", 1600), mixed("1000x1..512", 7000),
           mixed("101x100..500/4", 1900), mixed("16x256..4096/256", 45000)}},
-      {"dsyevd", Routine::kSyevd, Scalar::real64, 3, 3, {
+      {"dsyevd", Routine::kSyevd, Scalar::real64, 17, 17, {
           {100000, 8}, {4000, 32}, {2000, 64}, {200, 176}, {64, 512}, {8, 1024}}},
-      {"cheevd", Routine::kSyevd, Scalar::complex64, 2.5, 2.5, {{4000, 32}, {2000, 64}, {200, 176}, {64, 512}}},
-      {"zheevd", Routine::kSyevd, Scalar::complex128, 2, 2, {{4000, 32}, {2000, 64}, {200, 176}, {64, 512}}},
+      {"cheevd", Routine::kSyevd, Scalar::complex64, 12, 12, {{4000, 32}, {2000, 64}, {200, 176}, {64, 512}}},
+      {"zheevd", Routine::kSyevd, Scalar::complex128, 8.5, 8.5, {{4000, 32}, {2000, 64}, {200, 176}, {64, 512}}},
       {"syevd-large", Routine::kSyevd, Scalar::real32, 6, 6, {
           large(1, 4096, 17, 13), large(1, 4097, 18), large(4, 5000, 70), large(1, 8192, 85, 50),
           large(1, 16384, 400, 170)}},
@@ -75,6 +76,12 @@ std::vector<Grid> whole_grids() {
       {"cheevd-large", Routine::kSyevd, Scalar::complex64, 0, 0, {large(1, 4096, 55)}},
       {"zheevd-large", Routine::kSyevd, Scalar::complex128, 0, 0, {large(1, 4096, 130)}},
   };
+}
+
+/// Its targets are for the strided form, which is cuSolverDx's.
+Grid tiny_grid() {
+  return {"potrf-tiny", Routine::kPotrf, Scalar::real32, 0, 0, {
+      {1000000, 3, 26}, {1000000, 6, 100}, {400000, 8, 72}, {200000, 16, 128}, {65536, 32, 165}}};
 }
 // clang-format on
 
@@ -104,6 +111,7 @@ const std::vector<Grid>& grids() {
                            small_rows(whole, "syevd-small", Routine::kSyevd, Scalar::real32, 32),
                            small_rows(whole, "dsyevd-small", Routine::kSyevd, Scalar::real64, 32)};
     list.insert(list.end(), whole.begin(), whole.end());
+    list.push_back(tiny_grid());
     return list;
   }();
   return all;

@@ -20,7 +20,7 @@ struct TrsmShape {
 };
 
 const bd::cuda::PlanTable& plan_table(Routine routine) {
-  if (routine == Routine::kPotrf) return bd::cuda::potrf_plans();
+  if (planned_as(routine) == Routine::kPotrf) return bd::cuda::potrf_plans();
   return planned_as(routine) == Routine::kPotrs ? bd::cuda::potrs_plans() : bd::cuda::syevd_plans();
 }
 
@@ -53,6 +53,10 @@ size_t LibraryCall::workspace_bytes() const {
     handle_.require(
         bd::by_scalar<T>(bdSpotrsBatched_bufferSize, bdDpotrsBatched_bufferSize, bdCpotrsBatched_bufferSize,
                          bdZpotrsBatched_bufferSize)(handle, uplo, n, problem_.nrhs, problem_.batch, &bytes));
+  } else if (problem_.routine == Routine::kPosv) {
+    handle_.require(
+        bd::by_scalar<T>(bdSposvBatched_bufferSize, bdDposvBatched_bufferSize, bdCposvBatched_bufferSize,
+                         bdZposvBatched_bufferSize)(handle, uplo, n, problem_.nrhs, problem_.batch, &bytes));
   } else if (problem_.routine == Routine::kTrsm) {
     const TrsmShape shape(problem_, variant_);
     handle_.require(bd::by_scalar<T>(bdStrsmBatched_bufferSize, bdDtrsmBatched_bufferSize,
@@ -104,6 +108,11 @@ bdStatus_t LibraryCall::enqueue() const {
     }
     return bd::by_scalar<T>(bdSpotrsBatched, bdDpotrsBatched, bdCpotrsBatched, bdZpotrsBatched)(
         handle, uplo, n, problem_.nrhs, each_a, n, workload_.x_pointers.data<Element*>(), n, info_, batch);
+  }
+  if (problem_.routine == Routine::kPosv) {
+    return bd::by_scalar<T>(bdSposvStridedBatched, bdDposvStridedBatched, bdCposvStridedBatched,
+                            bdZposvStridedBatched)(handle, uplo, n, problem_.nrhs, a, n, stride, x, n,
+                                                   workload_.x_stride(), info_, batch);
   }
   if (problem_.routine == Routine::kTrsm) {
     const TrsmShape shape(problem_, variant_);

@@ -8,7 +8,7 @@ double residual_limit(const Case& problem, bool fast) {
   if (problem.routine == Routine::kTrsm) return 16;
   if (!fast) return 15;
   // A solve's ratio is not divided by n, so the factorisation's limit carries over multiplied by it.
-  return problem.routine == Routine::kPotrs ? 20.0 * problem.n : 20;
+  return problem.solves() ? 20.0 * problem.n : 20;
 }
 
 bool relaxed(const Case& problem, bool fast) { return fast && !problem.is_double(); }

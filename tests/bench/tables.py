@@ -73,8 +73,8 @@ def default_variant(routine: str) -> Row:
         }
     return {
         "jobz": "v" if routine == "syevd" else "",
-        "nrhs": "1" if routine == "potrs" else "",
-        "form": "strided" if routine == "syevd" else "pointers",
+        "nrhs": "1" if routine in ("potrs", "posv") else "",
+        "form": "strided" if routine in ("syevd", "posv") else "pointers",
         "uplo": "l",
         "math": "default",
         "plan": "auto",
@@ -142,6 +142,8 @@ def markdown(cells: list[list[str]], rows: list[Row]) -> str:
 def vendor_table(found: dict[str, Row]) -> str:
     routine = next(iter(found.values()))["routine"]
     peer = {"trsm": "cuBLAS", "potri": "Vendor"}.get(routine, "cuSOLVER")
+    if all(row["vendor_route"].startswith("Dx/") for row in found.values()):
+        peer = "cuSolverDx"
     first = "Batch x n, right-hand sides" if routine == "trsm" else "Batch x n"
     cells = [[first, "libbdsolve, µs", f"{peer}, µs", "Speed-up", "Error", f"{peer}'s error", "Route"]]
     for name, row in found.items():

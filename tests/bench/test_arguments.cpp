@@ -136,6 +136,7 @@ void grid_targets() {
   expect_grid("potrf-mixed", false, 5, 217);
   expect_grid("syevd-mixed", false, 5, 2990);
   expect_grid("potrf-small", false, 9, 84.6);
+  expect_grid("potrf-tiny", false, 5, 83.1);
   expect_grid("syevd-small", false, 5, 318);
 
   const auto first = [](const std::string& line) { return parse(line).jobs.at(0).problem; };
@@ -143,10 +144,11 @@ void grid_targets() {
             target_speedup(first("potrf 4096x32"), false) == 0);
   BD_EXPECT(target_us(first("potrf-small --type d"), false) == 0);
   BD_EXPECT(target_us(first("syevd-small --jobz n"), false) == 0);
-  BD_EXPECT(first("dpotrf").is_double() && target_speedup(first("dpotrf"), false) == 2);
-  BD_EXPECT(first("zheevd").type == Scalar::complex128 && target_speedup(first("zheevd"), false) == 2);
-  BD_EXPECT(target_speedup(first("cpotrf --type c"), false) == 2 &&
+  BD_EXPECT(first("dpotrf").is_double() && target_speedup(first("dpotrf"), false) == 5.2);
+  BD_EXPECT(first("zheevd").type == Scalar::complex128 && target_speedup(first("zheevd"), false) == 8.5);
+  BD_EXPECT(target_speedup(first("cpotrf --type c"), false) == 4 &&
             target_speedup(first("cpotrf --type z"), false) == 0);
+  BD_EXPECT(target_us(first("sposv"), false) == 125 && first("posv 9x4,3").nrhs == 3);
   BD_EXPECT(target_speedup(first("dpotrf --type s"), false) == 0);
 }
 

@@ -47,9 +47,9 @@ std::string fault_with(const Workload& workload, const Buffer& buffer, T value) 
 template <class Element>
 void spoilt_results(int n) {
   using T = bd::Real<Element>;
-  for (const Routine routine : {Routine::kPotrf, Routine::kPotrs, Routine::kSyevd}) {
+  for (const Routine routine : {Routine::kPotrf, Routine::kPotrs, Routine::kPosv, Routine::kSyevd}) {
     const Workload workload = solved(routine, bd::kScalarOf<Element>, n);
-    const Buffer& result = routine == Routine::kPotrs ? workload.x : workload.work;
+    const Buffer& result = workload.problem.solves() ? workload.x : workload.work;
     const T right = download<T>(result).back();
     expect_equal(fault_with(workload, result, right), "", name(routine), ": the verdict on the result");
     for (const T wrong : {std::abs(right) * 2 + 1, T{NAN}}) {

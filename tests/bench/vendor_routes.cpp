@@ -77,6 +77,9 @@ class Routes {
     } else if (problem.routine == Routine::kPotrs) {
       if (problem.nrhs == 1) add("potrsBatched", batch_, &Routes::potrs_batched);
       add("Xpotrs", 4, &Routes::potrs_loop);
+    } else if (problem.routine == Routine::kPosv) {
+      if (problem.nrhs == 1) add("potrfBatched+potrsBatched", batch_, &Routes::posv<true>);
+      add("Xpotrf+Xpotrs", 4, &Routes::posv<false>);
     } else if (problem.routine == Routine::kTrsm) {
       if (batch_ > 1) add("trsmBatched", batch_, &Routes::trsm<true>);
       add("trsm", 4, &Routes::trsm<false>);
@@ -170,6 +173,15 @@ class Routes {
         require(cusolverDnXpotrs(lane().handle, lane().params, kLower, n_, workload_->problem.nrhs, kType,
                                  a(matrix), n_, kType, x(matrix), n_, info(0)));
       }
+    };
+  }
+
+  template <bool kBatched>
+  [[nodiscard]] VendorCall posv() const {
+    return [factor = kBatched ? potrf_batched() : potrf_loop<1>(),
+            substitute = kBatched ? potrs_batched() : potrs_loop()](int count) {
+      factor(count);
+      substitute(count);
     };
   }
 

@@ -177,7 +177,9 @@ Workload::Workload(const Case& given) : problem(given) {
   a = Buffer(each * matrix_stride());
   work = Buffer(a.bytes());
   work_pointers = pointers_into(work, problem.batch);
-  info = Buffer(sizeof(int) * (problem.routine == Routine::kTrsm ? 0 : solves ? 1 : problem.batch));
+  info = Buffer(sizeof(int) * (problem.routine == Routine::kTrsm ? 0
+                               : problem.only_solves()           ? 1
+                                                                 : problem.batch));
   if (problem.routine == Routine::kPotri) b = Buffer(a.bytes());
   if (solves || problem.routine == Routine::kSyevd)
     x = Buffer(problem.batch * x_element_bytes() * x_stride());
@@ -197,12 +199,8 @@ Workload::Workload(const Case& given) : problem(given) {
 void Workload::restore() const {
   constexpr int kNanByte = 0xff;
   info.fill(kNanByte);
-  if (problem.solves()) {
-    x.assign(b);
-  } else {
-    x.fill(kNanByte);
-    work.assign(problem.routine == Routine::kPotri ? b : a);
-  }
+  problem.solves() ? x.assign(b) : x.fill(kNanByte);
+  if (!problem.only_solves()) work.assign(problem.routine == Routine::kPotri ? b : a);
 }
 
 void mirror_work(const Workload& workload) { for_each_chunk(workload, mirror); }
