@@ -207,7 +207,7 @@ void launch_lanes(const PotrfProblem& problem, const SizeClass& members, const Q
 
 template <class T>
 void potrf_lanes(const PotrfProblem& problem, const SizeClass& members, const Queue& queue) {
-  constexpr int kMost = lanes_max_order(kScalarOf<T>), kMostForEight = sizeof(T) == 16 ? 16 : kMost;
+  constexpr int kMost = lanes_max_order(kScalarOf<T>), kMostForEight = sizeof(T) == 16 ? 24 : kMost;
   if constexpr (kMostForEight < kMost) {
     if (problem.n > kMostForEight) return launch_lanes<T, 16, 2>(problem, members, queue);
   }

@@ -78,6 +78,8 @@
 {Z, 5, kAny, "thread"},
 {Z, 9, 2112, "columns"},
 {Z, 9, kAny, "thread"},
+{Z, 10, 2112, "columns"},
+{Z, 10, kAny, "thread", 0},
 {Z, 96, kAny, "columns"},
 {Z, 576, 6, "pipeline", 0},
 {Z, 384, 12, "pipeline", 0},

@@ -10,9 +10,9 @@
 namespace bd::cuda::small {
 
 /// The largest order at which a thread for each matrix keeps up with the columns kernel. Beyond it, the code
-/// outgrows the instruction cache, or the staged matrices the static shared memory.
+/// outgrows the instruction cache, and the staged matrices leave a multiprocessor too few warps.
 template <class T>
-constexpr int kThreadSolverOrder = kIsComplex<T> ? (sizeof(T) == 8 ? 10 : 9) : (sizeof(T) == 4 ? 14 : 13);
+constexpr int kThreadSolverOrder = kIsComplex<T> ? 10 : (sizeof(T) == 4 ? 14 : 13);
 
 /// The columns kernel pads a matrix with zeros to whole quads of rows and columns.
 constexpr int kQuad = 4;

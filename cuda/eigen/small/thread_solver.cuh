@@ -20,8 +20,7 @@ constexpr int kWarps = N <= 4                    ? 4
 template <class T, int N, bool kVectors>
 __global__ void __launch_bounds__(kWarps<T, N>* kWarpSize)
     solve_in_registers(const __grid_constant__ ClassJob<T> job) {
-  __shared__ WarpStage<T, N> stages[kWarps<T, N>];
-  WarpStage<T, N>& stage = stages[warp_index()];
+  WarpStage<T, N>& stage = dynamic_shared<WarpStage<T, N>>()[warp_index()];
   const unsigned number = blockIdx.x * kWarps<T, N> * kWarpSize + threadIdx.x, count = job.batch;
   const ClassMember matrix = job.member(min(number, count - 1));
   stage.bind(number < count ? job.a[matrix.index] : nullptr, matrix.lda);
@@ -60,8 +59,9 @@ void launch_threads(const ClassJob<T>& job, const Queue& queue) {
   with_constant<kLeast, kMost>(job.n, [&](auto order) {
     constexpr int N = decltype(order)::value;
     launch(job.vectors ? solve_in_registers<T, N, true> : solve_in_registers<T, N, false>,
-           {dim3(ceil_div(job.batch, kWarps<T, N> * kWarpSize)), kWarps<T, N> * kWarpSize}, queue.stream,
-           job);
+           {dim3(ceil_div(job.batch, kWarps<T, N> * kWarpSize)), kWarps<T, N> * kWarpSize,
+            kWarps<T, N> * sizeof(WarpStage<T, N>)},
+           queue.stream, job);
   });
 }
 

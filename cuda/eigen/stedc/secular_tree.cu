@@ -1,4 +1,4 @@
-// The secular equations of every merge, with a thread or a group of eight lanes for each index.
+// The secular equations of every merge, with a thread or a group of lanes for each index.
 //
 // A block takes consecutive indices of one leaf. Blocks are numbered so that the last leaves, which may be
 // mostly padding, start last, and the full ones spread over all multiprocessors.
@@ -171,10 +171,11 @@ template <class R>
 void solve_secular_tree(const StedcJob<R>& job, const Queue& queue) {
   const int leaves = job.batch * job.tree.tiles();
   launch_following(solve_leaves<R>, {dim3(leaves), kTileEdge, sizeof(LeafArrays<R>)}, queue, job);
-  const bool fills_card = leaves >= 4 * queue.device.multiprocessors;
-  for (int level = kLeafLevels + 1; level <= job.tree.levels(); ++level) {
-    (fills_card ? solve_level<R, OneLane> : solve_level<R, LaneGroup<8>>)(job, level, queue);
-  }
+  const int leaves_each = leaves / queue.device.multiprocessors;
+  const auto solve = leaves_each >= 4   ? solve_level<R, OneLane>
+                     : leaves_each >= 1 ? solve_level<R, LaneGroup<4>>
+                                        : solve_level<R, LaneGroup<8>>;
+  for (int level = kLeafLevels + 1; level <= job.tree.levels(); ++level) solve(job, level, queue);
 }
 
 template void solve_secular_tree(const StedcJob<float>&, const Queue&);
