@@ -202,12 +202,14 @@ void check_halves() {
 
 /// Fast mode leaves two stages only for the reduction in 16 bits, and within the workspace of the size query.
 void check_fast_mode() {
-  const auto name = [](Scalar type, int n, int batch, bdEigMode_t jobz) {
+  DeviceFacts device = kH100;
+  device.clusters[8] = 15;
+  const auto name = [&](Scalar type, int n, int batch, bdEigMode_t jobz) {
     const SyevdProblem problem{{type, n, batch}, jobz, BD_FILL_MODE_LOWER};
-    const cuda::Plan& usual = cuda::syevd_plan(problem, kH100);
-    const cuda::Plan& fast = cuda::in_fast_mode(usual, problem, kH100);
+    const cuda::Plan& usual = cuda::syevd_plan(problem, device);
+    const cuda::Plan& fast = cuda::in_fast_mode(usual, problem, device);
     BD_EXPECT(std::string(usual.name) == "two_stage");
-    BD_EXPECT(cuda::workspace_bytes(fast, problem, kH100) <= cuda::workspace_bytes(usual, problem, kH100));
+    BD_EXPECT(cuda::workspace_bytes(fast, problem, device) <= cuda::workspace_bytes(usual, problem, device));
     return std::string(fast.name);
   };
   BD_EXPECT(name(Scalar::real32, 1000, 64, BD_EIG_MODE_VECTOR) == "pipeline");
