@@ -142,6 +142,8 @@ def markdown(cells: list[list[str]], rows: list[Row]) -> str:
 def vendor_table(found: dict[str, Row]) -> str:
     routine = next(iter(found.values()))["routine"]
     peer = {"trsm": "cuBLAS", "potri": "Vendor"}.get(routine, "cuSOLVER")
+    if all(row["vendor_route"].startswith("Dx/") for row in found.values()):
+        peer = "cuSolverDx"
     first = "Batch x n, right-hand sides" if routine == "trsm" else "Batch x n"
     cells = [[first, "libbdsolve, µs", f"{peer}, µs", "Speed-up", "Error", f"{peer}'s error", "Route"]]
     for name, row in found.items():

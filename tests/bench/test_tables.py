@@ -82,6 +82,13 @@ class Tables(unittest.TestCase):
         self.assertIn("| Geometric mean of 2 | 100 | 400 | 4.00 |", text)
         self.assertIn("GPU, driver 1, CUDA 2, cuSOLVER 3, libbdsolve 4.", text)
 
+    def test_the_heading_names_cusolverdx_if_it_has_every_row(self):
+        dx = {"vendor_route": "Dx/1-32-32"}
+        self.write_data(dx)
+        self.assertIn("| cuSolverDx, µs |", self.render())
+        self.write_data(dx, {"n": "64"})
+        self.assertIn("| cuSOLVER, µs |", self.render())
+
     def test_other_variants_stay_out(self):
         others = {"grid": "h", "type": "d", "uplo": "u", "math": "fast", "form": "strided", "plan": "p"}
         self.write_data({"portable": "1"}, *({column: value} for column, value in others.items()))
