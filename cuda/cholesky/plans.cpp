@@ -46,6 +46,7 @@ const PlanTable& potrf_plans() {
           {"thread", kPotrfThread, 0, fits_thread},
           {"lanes", kPotrfLanes, 0, fits_lanes},
           {"strips", kPotrfStrips, 0, fits_strips},
+          {"block1", kPotrfBlock, 1, fits_shared_memory},
           {"block2", kPotrfBlock, 2, fits_shared_memory},
           {"block4", kPotrfBlock, 4, fits_shared_memory},
           {"block8", kPotrfBlock, 8, fits_shared_memory},

@@ -1,4 +1,4 @@
-// Cholesky with the whole triangle in shared memory: a block of 2 to 8 warps per matrix.
+// Cholesky with the whole triangle in shared memory: a block of 1 to 8 warps per matrix.
 //
 // Warps move the triangle one fragment at a time, eight lanes along whichever direction is contiguous in
 // memory. shared_factor.cuh has the factorisation and its barriers.
@@ -61,11 +61,13 @@ __global__ void __launch_bounds__(kWarps* kWarpSize)
     upper ? for_each_element<true, kWarps>(fragments, matrix, member.lda, n, move)
           : for_each_element<false, kWarps>(fragments, matrix, member.lda, n, move);
   };
-  transfer([](T* shared, const T* global) { cp_async(shared, global); });
+  with_alignment_of(
+      matrix, [&](auto as) { transfer([&](T* shared, T* global) { cp_async(as(shared), as(global)); }); });
   cp_async_wait_all();
   __syncthreads();
   const int result = SharedFactor<T, kWarps>(fragments, n).run();
-  transfer([](const T* shared, T* global) { *global = *shared; });
+  with_alignment_of(matrix,
+                    [&](auto as) { transfer([&](T* shared, T* global) { *as(global) = *as(shared); }); });
   if (threadIdx.x == 0) info[member.index] = result;
 }
 
@@ -73,7 +75,7 @@ __global__ void __launch_bounds__(kWarps* kWarpSize)
 
 template <class T>
 void potrf_block(const PotrfProblem& problem, const SizeClass& members, int warps, const Queue& queue) {
-  with_constant<1, 3>(__builtin_ctz(warps), [&](auto log2_warps) {
+  with_constant<0, 3>(__builtin_ctz(warps), [&](auto log2_warps) {
     constexpr int kWarps = 1 << log2_warps.value;
     const Grid grid{unsigned(problem.batch), kWarps * kWarpSize,
                     fragment_triangle_elements(problem.n) * sizeof(T)};

@@ -62,4 +62,15 @@ __device__ __forceinline__ void store_pack(T* to, const Pack<T, N>& pack) {
   *reinterpret_cast<Pack<T, N>*>(to) = pack;
 }
 
+/// A caller's complex numbers may be aligned only as their parts are. Calls `body(as)`, where `as(pointer)`
+/// is the pointer in the type that moves such an element in the fewest accesses.
+template <class T, class Body>
+__device__ __forceinline__ void with_alignment_of(const T* elements, Body body) {
+  if (kIsComplex<T> && reinterpret_cast<uintptr_t>(elements) % sizeof(T) == 0) {
+    body([](T* element) { return reinterpret_cast<Pack<T, 1>*>(element); });
+  } else {
+    body([](T* element) { return element; });
+  }
+}
+
 }  // namespace bd::cuda

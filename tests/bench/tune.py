@@ -50,7 +50,7 @@ def rivals(routine: str, n: int) -> list[str]:
     if routine == "syevd":
         return ["thread", "columns"] if n <= 32 else ["columns", "pipeline"]
     if n <= 64:
-        return ["thread", "lanes"] if n <= 8 else ["lanes", "strips", "block2"]
+        return ["thread", "lanes"] if n <= 8 else ["lanes", "strips", "block1", "block2"]
     whole = ["strips", "block2", "block4", "block8"]
     return ["tiles1", "dual1", *(whole if n < 1024 else ["tiles2", "dual2"])]
 

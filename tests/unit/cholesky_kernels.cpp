@@ -108,7 +108,8 @@ const Registration registration([] {
       check<decltype(zero)>({"strips", cuda::kMostStrips<decltype(zero)> * 8 - 1}, false);
   });
   add_tests_of_all_types("cholesky_kernels/block", "", [](auto zero) {
-    for (const char* plan : {"block2", "block4", "block8"}) check_orders<decltype(zero)>(plan, {5, 75});
+    for (const char* plan : {"block1", "block2", "block4", "block8"})
+      check_orders<decltype(zero)>(plan, {5, 75});
   });
   add_tests_of_all_types("cholesky_kernels/tiles", "sm80",
                          [](auto zero) { check_tiles<decltype(zero)>(false); });
