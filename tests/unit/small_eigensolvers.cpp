@@ -154,9 +154,9 @@ Solved<T> emulate_columns(const std::vector<Case<T>>& cases, int per_block, bool
 }
 
 /// The second matrix of the batch is not finite.
-template <class T, int kMaxOrder, int kCopies>
+template <class T, int kMaxOrder, int kCopies, int kFewer = small::kQuad>
 void check_columns(std::initializer_list<int> orders, int per_block) {
-  using Instance = small::ColumnShape<T, kMaxOrder, kCopies, 384, 4>;
+  using Instance = small::ColumnShape<T, kMaxOrder, kCopies, 384, 4, kFewer>;
   for (const int n : orders) {
     Random random(n);
     std::vector<Case<T>> cases = hard_cases<T>(n, (n % 3 - 1) * 100, random);
@@ -354,7 +354,7 @@ const Registration registration([] {
   add_test("small_eigen/columns/s", [] { check_columns<float, 32, 1>({1, 2, 5, 12, 17, 25, 32}, 4); });
   add_test("small_eigen/columns/s/wide", [] { check_columns<float, 192, 2>({133}, 1); });
   add_test("small_eigen/columns/d", [] { check_columns<double, 96, 2>({26, 67}, 1); });
-  add_test("small_eigen/columns/z", [] { check_columns<Complex<double>, 32, 2>({3, 9, 16, 22, 31}, 2); });
+  add_test("small_eigen/columns/z", [] { check_columns<Complex<double>, 32, 2, 2>({3, 9, 16, 22, 31}, 2); });
 });
 
 }  // namespace

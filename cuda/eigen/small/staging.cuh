@@ -33,40 +33,35 @@ class RowMover {
   __device__ __forceinline__ void load() const {
     const int last = layout_.order - 1, stride = job_.upper ? -kCopies : kCopies;
     int column = job_.upper ? last - copy_ : copy_;
-    const T* from = matrix_ + int64_t{ld_} * column + row_;
+    T* from = matrix_ + int64_t{ld_} * column + row_;
     T* to = staging_ + column * layout_.staging_pitch + row_;
     T* const mirror = staging_ + row_ * layout_.staging_pitch;
     const int columns = row_ < n_ ? n_ : 0;
+    with_alignment_of(matrix_, [&](auto as) {
 #pragma unroll 2
-    for (int left = (job_.upper ? last - row_ : row_) - copy_; left >= 0; left -= kCopies) {
-      copy_reals(to, from, column < columns);
-      if (left > 0) copy_reals(mirror + column, from, column < columns);
-      column += stride;
-      from += int64_t{ld_} * stride;
-      to += layout_.staging_pitch * stride;
-    }
+      for (int left = (job_.upper ? last - row_ : row_) - copy_; left >= 0; left -= kCopies) {
+        cp_async(as(to), as(from), column < columns);
+        if (left > 0) cp_async(as(mirror + column), as(from), column < columns);
+        column += stride;
+        from += int64_t{ld_} * stride;
+        to += layout_.staging_pitch * stride;
+      }
+    });
   }
 
   /// Writes the staged eigenvectors, with their rows back in the original order.
   __device__ __forceinline__ void store() const {
     const auto* const vectors = reinterpret_cast<const ColumnVectors<T, Shape::kMaxOrder>*>(staging_) - 1;
     if (row_ >= n_ || vectors->graded != 0) return;
-    const T* const from = staging_ + (row_ ^ vectors->moves[row_]);
+    T* const from = staging_ + (row_ ^ vectors->moves[row_]);
+    with_alignment_of(matrix_, [&](auto as) {
 #pragma unroll 4
-    for (int column = copy_; column < job_.subset.count(n_); column += kCopies) {
-      matrix_[int64_t{ld_} * column + row_] = from[column * layout_.staging_pitch];
-    }
+      for (int column = copy_; column < job_.subset.count(n_); column += kCopies)
+        *as(matrix_ + int64_t{ld_} * column + row_) = *as(from + column * layout_.staging_pitch);
+    });
   }
 
  private:
-  /// A complex matrix may be aligned as a real one.
-  __device__ __forceinline__ static void copy_reals(T* to, const T* from, bool wanted) {
-#pragma unroll
-    for (int i = 0; i < kParts<T>; ++i) {
-      cp_async(reinterpret_cast<Real<T>*>(to) + i, reinterpret_cast<const Real<T>*>(from) + i, wanted);
-    }
-  }
-
   const ClassJob<T>& job_;
   const ColumnLayout<Shape>& layout_;
   T* matrix_;

@@ -97,10 +97,12 @@ class ColumnStedc {
   /// Visits this copy's share of a merge's indices.
   template <class Visit>
   __device__ __forceinline__ void for_each_pole(const Span& span, Visit visit) const {
+    // A quad of poles in double precision covers all banks, so the second copy swaps neighbours.
+    const int swap = kCopies > 1 && sizeof(R) == 8 ? threads_.copy : 0;
 #pragma unroll 1
     for (int k = span.first + kQuad * threads_.copy; k < span.end; k += kQuad * kCopies) {
 #pragma unroll
-      for (int i = 0; i < kQuad; ++i) visit(k + i);
+      for (int i = 0; i < kQuad; ++i) visit(i % 2 == 0 ? k + swap + i : k - swap + i);
     }
   }
 
@@ -185,12 +187,15 @@ class ColumnStedc {
     const int first_row = top + kQuad * threads_.copy;
     Pack<R, kQuad> own[kQuads] = {}, other[kQuads] = {};
     R own_squares = 0, other_squares = 0;
-    const R* column = threads_.z_column(top) + first_row;
+    // Where the two halves would read the same banks, the second swaps neighbouring columns.
+    constexpr bool kSwapHelps = sizeof(R) == 8 || (kIsComplex<typename Shape::T> && kCopies == 1);
+    const int swap = kSwapHelps && (top - span.first) * sizeof(R) % 32 == 0 ? j_ % 2 : 0;
 #pragma unroll 1
     for (int k = top; k < end; k += 2) {
 #pragma unroll
-      for (int h = 0; h < 2; ++h, column += threads_.layout.pitch) {
-        const Pole<R> pole = merge_.poles[k + h];
+      for (int h = 0; h < 2; ++h) {
+        const R* const column = threads_.z_column((k + h) ^ swap) + first_row;
+        const Pole<R> pole = merge_.poles[(k + h) ^ swap];
         const R own_factor = vector_entry(pole, own_root), other_factor = vector_entry(pole, other_root);
         own_squares += own_factor * own_factor;
         other_squares += other_factor * other_factor;

@@ -20,8 +20,7 @@ class ColumnSytrd {
   using Pair = ColumnPair<Shape>;
   static constexpr int kWidth = Pair::kWidth;
   static constexpr int kBand = Shape::kBand;
-  /// The rows that a thread gives up at a time: those of a band, or half as many if they are dear.
-  static constexpr int kFewer = sizeof(T) == 16 ? kQuad / 2 : kQuad;
+  static constexpr int kFewer = Shape::kFewer;
 
  public:
   __device__ __forceinline__ ColumnSytrd(const MatrixThreads<Shape>& threads, Pair& pair)
@@ -128,12 +127,17 @@ class ColumnSytrd {
     auto& vectors = threads_.vectors();
     auto& step = vectors.step;
     const int j = threads_.j;
-    auto terms = load_pack<kQuad>(step.products + kQuad * threads_.part());
+    // The parts read neighbouring pieces of 16 bytes, which lie in different banks.
+    constexpr int kReals = 16 / sizeof(R);
+    Pack<R, kQuad> terms;
 #pragma unroll
-    for (int band = 1; band < kBands; ++band) {
-      const auto more = load_pack<kQuad>(step.products + kQuad * threads_.part() + band * kBand);
+    for (int i = 0; i < kQuad * kBands; i += kReals) {
+      const auto more = load_pack<kReals>(step.products + kReals * threads_.part() + i * Shape::kParts);
 #pragma unroll
-      for (int r = 0; r < kQuad; ++r) terms.at[r] += more.at[r];
+      for (int r = 0; r < kReals; ++r) {
+        R& term = terms.at[i % kQuad + r];
+        term = i < kQuad ? more.at[r] : term + more.at[r];
+      }
     }
     const R xy = threads_.sum_over_parts((terms.at[0] + terms.at[1]) + (terms.at[2] + terms.at[3]));
     const Reflection<T> reflection({step.alpha, product.xx, xy, step.y_head, real_part(step.c[head])});
