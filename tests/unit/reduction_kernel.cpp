@@ -73,6 +73,16 @@ const Registration registration([] {
     check_phase<float, Cluster<float, 3>, TeamKind::cluster>(3, 196, 190, true);
     check_phase<float, Cluster<float, 4>, TeamKind::cluster>(4, 67, 62, false);
   });
+  // A quad of these types is several pieces, and the larger orders have more pieces than a block has threads.
+  add_test("reduction/kernel/pieces", [] {
+    using C = Complex<float>;
+    check_phase<double, cuda::SingleBlockTeam<double>, TeamKind::block>(1, 516, 511, true);
+    check_phase<Z, cuda::SingleBlockTeam<Z>, TeamKind::block>(1, 260, 255, false);
+    check_phase<C, Cluster<C, 3>, TeamKind::cluster>(3, 196, 191, false);
+    check_phase<Z, Cluster<Z, 2>, TeamKind::cluster>(2, 516, 511, true);
+    check_phase<double, Grid<double>, TeamKind::grid>(5, 84, 79, true);
+    check_phase<Z, Grid<Z>, TeamKind::grid>(2, 516, 511, false);
+  });
   add_test("reduction/kernel/grid", [] {
     check_phase<float, Grid<float>, TeamKind::grid>(6, 99, 94, false);
     check_phase<float, Grid<float>, TeamKind::grid>(9, 4, 0, true);

@@ -1,12 +1,11 @@
-// Two ways in which a team's blocks write quads into each other's shared memory.
+// Two ways in which a team's blocks write into each other's shared memory.
 //
 // A step has two rounds of messages: first the partial products, then the new vectors. Both classes have:
 // - target(rank, place): the address of `place` in the block of that rank.
-// - send(round, target, offset, quad): writes a quad `offset` quads past a target.
+// - send(round, target, offset, piece): writes a piece `offset` pieces past a target.
 // - expect(products, vectors): announces how many quads this block receives in each round of this step.
 // - receive(round, count, segment, reads): all threads call it. Afterwards the warps that passed `reads` see
-// the
-//   round's messages. `segment(i)`, for i < count, says what they are; only a grid needs that.
+//   the round's messages. `segment(i)`, for i < count, says what they are; only a grid needs that.
 // - advance(): ends a step.
 //
 // If kReadableByAll, a block can also receive what was sent to another, so what many need is sent only once.
@@ -21,21 +20,17 @@ namespace bd::cuda {
 
 enum class Round { products, vectors };
 
-/// Up to 32 consecutive quads that a block receives at `place`. They were sent to `sent_to` in the block of
+/// The room of up to 32 quads, which a block receives at `place`. They were sent to `sent_to` in the block of
 /// `rank`.
-template <class T>
 struct Segment {
-  Quad<T>* place;
+  void* place;
   int count;
-  const Quad<T>* sent_to;
+  const void* sent_to;
   int rank;
 };
 
-template <class T>
-struct QuadWords {
-  static constexpr int kCount = sizeof(Quad<T>) / sizeof(uint32_t);
-  uint32_t at[kCount];
-};
+constexpr int kPieceWords = 4;
+using PieceWords = Pack<uint32_t, kPieceWords>;
 
 /// Asynchronous stores to another block's shared memory, whose bytes are counted on that block's mbarriers.
 /// Barriers 0 and 1 count the products of even and odd steps, since a block may be one step ahead of another.
@@ -58,7 +53,7 @@ class ClusterExchange {
     uint32_t place, barriers;
   };
 
-  [[nodiscard]] __device__ Target target(int rank, const Quad<T>* place) const {
+  [[nodiscard]] __device__ Target target(int rank, const void* place) const {
     return {pinned(map_to_block(place, rank)), pinned(map_to_block(barriers_, rank))};
   }
 
@@ -69,12 +64,9 @@ class ClusterExchange {
   }
 
   __device__ __forceinline__ void send(Round round, const Target& target, int offset,
-                                       const Quad<T>& quad) const {
-    const auto words = bit_cast<QuadWords<T>>(quad);
-    const uint32_t to = target.place + offset * sizeof(quad);
+                                       const Piece<T>& piece) const {
     const uint32_t counter = target.barriers + sizeof(Mbarrier) * (round == Round::products ? parity() : 2);
-#pragma unroll
-    for (int i = 0; i < words.kCount; i += 4) st_async(to + 4 * i, words.at + i, counter);
+    st_async(target.place + offset * sizeof(piece), bit_cast<PieceWords>(piece).at, counter);
   }
 
   __device__ __forceinline__ void expect(int products, int vectors) const {
@@ -110,7 +102,7 @@ class ClusterExchange {
 /// word to shared memory.
 template <class T>
 class GridExchange {
-  static constexpr int kWords = QuadWords<T>::kCount;
+  static constexpr int kWords = kPieces<T> * kPieceWords;  ///< Of a quad.
 
  public:
   static constexpr bool kCompiled = true;
@@ -118,7 +110,7 @@ class GridExchange {
 
   __device__ GridExchange(const PhaseJob<T>& job, const Buffers<T, 2>& shared)
       : job_(job),
-        base_(shared.base()),
+        base_(reinterpret_cast<const Piece<T>*>(shared.base())),
         first_block_(blockIdx.x - blockIdx.x % job.phase.team.blocks()),
         tag_(job.first_tag - 1) {}
 
@@ -126,16 +118,16 @@ class GridExchange {
 
   using Target = uint32_t;
 
-  [[nodiscard]] __device__ Target target(int rank, const Quad<T>* place) const {
+  [[nodiscard]] __device__ Target target(int rank, const void* place) const {
     return pinned(mirror(first_block_ + rank, place));
   }
 
   __device__ __forceinline__ void send(Round /*round*/, Target target, int offset,
-                                       const Quad<T>& quad) const {
-    const auto words = bit_cast<QuadWords<T>>(quad);
+                                       const Piece<T>& piece) const {
+    const auto words = bit_cast<PieceWords>(piece);
     uint64_t* const to = words_at(target + offset);
 #pragma unroll
-    for (int i = 0; i < kWords; i += 2) write_tagged(to + i, words.at + i, tag_);
+    for (int i = 0; i < kPieceWords; i += 2) write_tagged(to + i, words.at + i, tag_);
   }
 
   __device__ void expect(int /*products*/, int /*vectors*/) const {}
@@ -149,7 +141,7 @@ class GridExchange {
     const int first = 2 * lane_index();
 #pragma unroll 1
     for (int i = threadIdx.x / kWarpSize; i < count; i += 2 * kWarps) {
-      const Segment<T> segments[2] = {segment(i), segment(i + kWarps)};
+      const Segment segments[2] = {segment(i), segment(i + kWarps)};
       const int left[2] = {segments[0].count * kWords - first,
                            i + kWarps < count ? segments[1].count * kWords - first : 0};
       const uint64_t* const from[2] = {
@@ -175,7 +167,7 @@ class GridExchange {
         }
       }
       for_each_pair([&](int k, int which, int offset) {
-        store_pack(reinterpret_cast<uint32_t*>(segments[which].place) + first + offset, words[k]);
+        store_pack(static_cast<uint32_t*>(segments[which].place) + first + offset, words[k]);
       });
     }
     __syncthreads();
@@ -185,15 +177,17 @@ class GridExchange {
   [[nodiscard]] __device__ unsigned parity() const { return tag_ % 2; }
 
  private:
-  [[nodiscard]] __device__ uint32_t mirror(unsigned block, const Quad<T>* place) const {
-    return block * job_.layout.patches + static_cast<uint32_t>(place - base_);
+  /// In pieces.
+  [[nodiscard]] __device__ uint32_t mirror(unsigned block, const void* place) const {
+    return block * job_.layout.patches * kPieces<T> +
+           static_cast<uint32_t>(static_cast<const Piece<T>*>(place) - base_);
   }
-  [[nodiscard]] __device__ uint64_t* words_at(uint32_t quad) const {
-    return job_.messages + size_t{quad} * kWords;
+  [[nodiscard]] __device__ uint64_t* words_at(uint32_t piece) const {
+    return job_.messages + size_t{piece} * kPieceWords;
   }
 
   const PhaseJob<T>& job_;
-  Quad<T>* base_;
+  const Piece<T>* base_;
   unsigned first_block_;
   uint32_t tag_;
 };

@@ -11,35 +11,11 @@ namespace bd::cuda {
 
 template <class T, int kFirstGroup>
 class MemoryPatches {
-  static constexpr int kPieceLength = 16 / sizeof(T);
-  static constexpr int kPieces = kQuad / kPieceLength;
-  using Piece = Pack<T, kPieceLength>;
-
-  /// A thread's share of a patch. The threads' 16-byte pieces are interleaved.
-  struct Share {
-    Piece* first;
-
-    [[nodiscard]] __device__ __forceinline__ Quad<T> load(int column) const {
-      Quad<T> quad;
-#pragma unroll
-      for (int p = 0; p < kPieces; ++p) {
-        const Piece piece = first[(column * kPieces + p) * kPhaseThreads];
-#pragma unroll
-        for (int i = 0; i < kPieceLength; ++i) quad.at[p * kPieceLength + i] = piece.at[i];
-      }
-      return quad;
-    }
-
-    __device__ __forceinline__ void store(int column, const Quad<T>& quad) const {
-#pragma unroll
-      for (int p = 0; p < kPieces; ++p) {
-        Piece piece;
-#pragma unroll
-        for (int i = 0; i < kPieceLength; ++i) piece.at[i] = quad.at[p * kPieceLength + i];
-        first[(column * kPieces + p) * kPhaseThreads] = piece;
-      }
-    }
-  };
+  /// A thread's share of a patch: a quad in each of four rows, which are the patch's columns.
+  using Share = QuadPlace<T, kPhaseThreads>;
+  static constexpr int kPatchPieces = kPieces<T> * kPatchQuads;
+  /// Of a patch. The widest scalars leave no registers for the vectors of all four.
+  static constexpr int kRowsAtOnce = sizeof(T) == 16 ? kQuad / 2 : kQuad;
 
  public:
   __device__ MemoryPatches(Quad<T>* shared, Quad<T>* global, const PhaseLayout& layout)
@@ -55,7 +31,7 @@ class MemoryPatches {
         quads[e / kQuad].at[e % kQuad] = read(kQuad * top + e % kQuad, kQuad * left + e / kQuad);
       }
 #pragma unroll
-      for (int j = 0; j < kQuad; ++j) share.store(j, quads[j]);
+      for (int j = 0; j < kQuad; ++j) share.below(j).store(quads[j]);
     });
   }
 
@@ -68,7 +44,7 @@ class MemoryPatches {
       const Pending<T> columns(shared, left, Shared::kColumns, coord.column);
 #pragma unroll
       for (int j = 0; j < kQuad; ++j) {
-        const Quad<T> quad = share.load(j);
+        const Quad<T> quad = share.below(j).load();
 #pragma unroll
         for (int i = 0; i < kQuad; ++i) {
           write(rows.applied(quad.at[i], i, columns.u.at[j], columns.w.at[j]), kQuad * top + i,
@@ -83,7 +59,7 @@ class MemoryPatches {
                                                 const Head& head) const {
 #pragma unroll 2
     for (int top = 0; top <= head.group(); ++top) {
-      shared.group(top).head_column[coord.row] = share_of(top, head.group()).load(head.entry());
+      shared.head_column(top, coord.row).store(share_of(top, head.group()).below(head.entry()).load());
     }
   }
 
@@ -111,39 +87,49 @@ class MemoryPatches {
   template <int kColumns, class Shared>
   __device__ __forceinline__ Real<T> multiply_and_update_column(const Shared& shared,
                                                                 const ThreadCoord& coord, int left) const {
-    // Wide scalars leave no registers to keep the columns' vectors in.
-    using Kept = std::conditional_t<sizeof(T) == 4, const Quad<T>, const Quad<T>&>;
-    Kept x_columns = shared.x(left, Shared::kColumns, coord.column);
-    Kept u_columns = shared.u(left, Shared::kColumns, coord.column);
-    Kept w_columns = shared.w(left, Shared::kColumns, coord.column);
-    Quad<T> y_columns{}, x_rows, y_rows;
+    const auto x_columns = entries_of(shared.x(left, Shared::kColumns, coord.column));
+    const auto u_columns = entries_of(shared.u(left, Shared::kColumns, coord.column));
+    const auto w_columns = entries_of(shared.w(left, Shared::kColumns, coord.column));
+    Quad<T> y_columns{}, y_rows;
     Share share = share_of(0, left);
     const int first_global = layout_.shared_patches - number_of(0, left);
 #pragma unroll 1
     for (int top = 0;; ++top) {
-      const Pending<T> rows(shared, top, Shared::kRows, coord.row);
       const T earlier = shared.row_part(top);
-      x_rows = shared.x(top, Shared::kRows, coord.row);
       y_rows = {};
 #pragma unroll
-      for (int j = 0; j < kColumns; ++j) {
-        Quad<T> quad = share.load(j);
-        const T x = x_columns.at[j], u = u_columns.at[j], w = w_columns.at[j];
+      for (int start = 0; start < kQuad; start += kRowsAtOnce) {
+        const Pending<T, kRowsAtOnce> rows(shared, top, Shared::kRows, coord.row, start);
+        const auto x_rows = shared.x(top, Shared::kRows, coord.row).template load<kRowsAtOnce>(start);
 #pragma unroll
-        for (int i = 0; i < kQuad; ++i) {
-          y_rows.at[i] = plus_product(y_rows.at[i], quad.at[i], x);
-          y_columns.at[j] = plus_product(y_columns.at[j], conjugate(quad.at[i]), x_rows.at[i]);
-          quad.at[i] = rows.applied(quad.at[i], i, u, w);
+        for (int j = 0; j < kColumns; ++j) {
+          auto entries = share.below(j).template load<kRowsAtOnce>(start);
+          const T x = x_columns(j), u = u_columns(j), w = w_columns(j);
+#pragma unroll
+          for (int i = 0; i < kRowsAtOnce; ++i) {
+            y_rows.at[start + i] = plus_product(y_rows.at[start + i], entries.at[i], x);
+            y_columns.at[j] = plus_product(y_columns.at[j], conjugate(entries.at[i]), x_rows.at[i]);
+            entries.at[i] = rows.applied(entries.at[i], i, u, w);
+          }
+          share.below(j).store(entries, start);
         }
-        share.store(j, quad);
       }
       if (top == left) break;
       shared.row_part(top) = earlier + fold<ThreadCoord::kColumnBit0, ThreadCoord::kColumnBit1>(y_rows);
-      share.first =
-          top + 1 == first_global ? first_global_share().first : share.first + kPieces * kPatchQuads;
+      share.first = top + 1 == first_global ? first_global_share().first : share.first + kPatchPieces;
     }
     shared.column_part(left) = fold<ThreadCoord::kRowBit0, ThreadCoord::kRowBit1>(y_columns);
-    return 2 * dot(x_columns, y_columns) - dot(x_rows, y_rows);
+    return 2 * dot({{x_columns(0), x_columns(1), x_columns(2), x_columns(3)}}, y_columns) -
+           dot(shared.x(left, Shared::kRows, coord.row).load(), y_rows);
+  }
+
+  /// A function that gives the quad's entries. Wide scalars leave no registers to keep them in.
+  static __device__ __forceinline__ auto entries_of(const QuadPlace<T>& place) {
+    if constexpr (sizeof(T) == 4) {
+      return [quad = place.load()](int e) { return quad.at[e]; };
+    } else {
+      return [place](int e) { return load_pack<1>(&place.entry(e)).at[0]; };
+    }
   }
 
   static __device__ __forceinline__ Real<T> dot(const Quad<T>& a, const Quad<T>& b) {
@@ -158,13 +144,13 @@ class MemoryPatches {
   }
 
   [[nodiscard]] __device__ __forceinline__ Share first_global_share() const {
-    return {reinterpret_cast<Piece*>(global_) + threadIdx.x};
+    return {reinterpret_cast<Piece<T>*>(global_) + threadIdx.x};
   }
 
   [[nodiscard]] __device__ __forceinline__ Share share_of(int top, int left) const {
     const int patch = number_of(top, left), overflow = patch - layout_.shared_patches;
-    if (overflow >= 0) return {first_global_share().first + overflow * (kPieces * kPatchQuads)};
-    return {reinterpret_cast<Piece*>(shared_ + layout_.patches + patch * kPatchQuads) + threadIdx.x};
+    if (overflow >= 0) return {first_global_share().first + overflow * kPatchPieces};
+    return {reinterpret_cast<Piece<T>*>(shared_ + layout_.patches + patch * kPatchQuads) + threadIdx.x};
   }
 
   template <class Visit>

@@ -28,6 +28,7 @@ template <class T, class TeamType, int kGroups>
 class PhaseWorker {
   using Shared = typename TeamType::Shared;
   using Registers = RegisterTriangle<T, kGroups>;
+  using Owned = OwnedPiece<T>;
   static constexpr int kColumnStep = 2;
   static constexpr int kEntryGroups = kPhaseThreads / kGroupOrder;
 
@@ -41,7 +42,7 @@ class PhaseWorker {
         matrix_(job.first_matrix + blockIdx.x / (team_.side() * team_.side())) {
     const int g = threadIdx.x / kGroupOrder, row = threadIdx.x / kQuad % kThreadSide, e = threadIdx.x % kQuad;
     my_sum_ = shared.pin(&shared.warp_sums()[threadIdx.x / kWarpSize].at[e]);
-    my_entry_ = shared.pin(&shared.slots(g, Shared::kRows, row)->at[e]);
+    my_entry_ = shared.pin(&shared.slots(g, Shared::kRows, row).entry(e));
     my_index_ = pinned(on_diagonal() ? index_of(kQuad * g + e, team_.row(), row) : job.n);
   }
 
@@ -65,7 +66,7 @@ class PhaseWorker {
         multiply<kColumns>(head);
       });
       groups = head.group() + 1;
-      owns = 2 * warp < groups;
+      owns = kWarpSize * warp < Owned::kGroupThreads * groups;
       __syncthreads();
       team_.send_products(head);
       if (head.index + 1 < job_.phase.from) record(head.index + 1, reflectors);
@@ -106,10 +107,11 @@ class PhaseWorker {
           x.at[e] = source.above(row, order, row < order);
         }
         // As if a step that changed nothing had just sent it.
-        Quad<T>* const next = &shared_.next_x(g, side, coord);
-        next[0] = x;
-        next[kThreadSide] = shared_.x(g, side, coord) = shared_.u(g, side, coord) =
-            shared_.w(g, side, coord) = Quad<T>{};
+        shared_.next_x(g, side, coord).store(x);
+        shared_.next_x(g, side, coord).below(1).store({});
+        shared_.x(g, side, coord).store({});
+        shared_.u(g, side, coord).store({});
+        shared_.w(g, side, coord).store({});
       }
     }
     if (job_.first() && threadIdx.x == 0) {
@@ -158,23 +160,43 @@ class PhaseWorker {
     sums.at[3] = plus_product(sums.at[3], conjugate(entry.w), entry.x);
   }
 
+  /// The thread's piece of the step's vectors in one group.
+  struct StalePieces {
+    Piece<T> y, c, u, w, x;
+    int first;  ///< The index of the first entry.
+  };
+
+  [[nodiscard]] __device__ __forceinline__ StalePieces stale_pieces(int g) const {
+    const int coord = team_.coord(), p = Owned::piece();
+    return {team_.product(g),
+            team_.head_column(g),
+            shared_.u(g, Shared::kRows, coord).piece(p),
+            shared_.w(g, Shared::kRows, coord).piece(p),
+            shared_.x(g, Shared::kRows, coord).piece(p),
+            index_of(kQuad * g + kPieceLength<T> * p, team_.row(), coord)};
+  }
+
   /// Forms the reflector from the team's sums, and sends this block's share of the next x and w.
   __device__ __forceinline__ void reflect(const Head& head) {
-    const bool busy = static_cast<int>(threadIdx.x / kThreadSide) <= head.group() && team_.has_coord();
-    const int g = min(static_cast<int>(threadIdx.x / kThreadSide), head.group()), coord = team_.coord();
     const StaleSums<T> sums = team_.sums(head);
-    const Quad<T> y = team_.product(g), c = team_.head_column(g), x = shared_.x(g, Shared::kRows, coord);
-    const Pending<T> pending(shared_, g, Shared::kRows, coord);
+    const StalePieces first = stale_pieces(min(Owned::group(), head.group()));
     const StaleStep<T> step(sums);
-    const int first = index_of(kQuad * g, team_.row(), coord);
-    Quad<T> next_x, next_w;
+    const auto send = [&](const StalePieces& at, int later) {
+      Piece<T> next_x, next_w;
 #pragma unroll
-    for (int e = 0; e < kQuad; ++e) {
-      const StepEntry<T> entry = step.entry(first + pitch() * e, head.index,
-                                            {y.at[e], c.at[e], pending.u.at[e], pending.w.at[e], x.at[e]});
-      next_x.at[e] = entry.x, next_w.at[e] = entry.w;
+      for (int e = 0; e < kPieceLength<T>; ++e) {
+        const StepEntry<T> entry = step.entry(at.first + pitch() * e, head.index,
+                                              {at.y.at[e], at.c.at[e], at.u.at[e], at.w.at[e], at.x.at[e]});
+        next_x.at[e] = entry.x, next_w.at[e] = entry.w;
+      }
+      if (Owned::group() <= head.group() && team_.has_coord()) team_.send_vectors(later, next_x, next_w);
+    };
+    send(first, 0);
+    if constexpr (Owned::kAtOnce < kMostGroups) {
+#pragma unroll 1
+      for (int later = Owned::kAtOnce; Owned::group() + later <= head.group(); later += Owned::kAtOnce)
+        send(stale_pieces(Owned::group() + later), later);
     }
-    if (busy) team_.send_vectors(g, next_x, next_w);
     const Reflection<T>& reflection = step.reflection();
     if (threadIdx.x == 0) {
       shared_.outcome(head.index) = {
@@ -224,7 +246,7 @@ class PhaseWorker {
 #pragma unroll
     for (int e = 0; e < kQuad; ++e) {
       const int row = index_of(kQuad * g + e, team_.row(), coord);
-      if (on_diagonal() && row < order) rest[row + ld * order] = shared_.x(g, Shared::kRows, coord).at[e];
+      if (on_diagonal() && row < order) rest[row + ld * order] = shared_.x(g, Shared::kRows, coord).entry(e);
     }
   }
 

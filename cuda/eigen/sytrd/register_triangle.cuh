@@ -50,10 +50,10 @@ class RegisterTriangle {
     Quad<T> x_rows[kLive], y_rows[kLive] = {}, y_columns[kLive] = {};
     Real<T> xy = 0;
 #pragma unroll
-    for (int g = 0; g < kLive; ++g) x_rows[g] = shared.x(g, Shared::kRows, coord.row);
+    for (int g = 0; g < kLive; ++g) x_rows[g] = shared.x(g, Shared::kRows, coord.row).load();
 #pragma unroll
     for (int g = kLive - 1; g >= 0; --g) {
-      const Quad<T> x_columns = shared.x(g, Shared::kColumns, coord.column);
+      const Quad<T> x_columns = shared.x(g, Shared::kColumns, coord.column).load();
 #pragma unroll
       for (int j = kQuad * g; j < kQuad * (g + 1) && j < kColumns; ++j) {
         const T x = x_columns.at[j % kQuad];
@@ -86,7 +86,7 @@ class RegisterTriangle {
 #pragma unroll
     for (int i = 0; i <= kColumn; ++i) {
       auto* const parts =
-          reinterpret_cast<volatile Real<T>*>(&shared.group(i / kQuad).head_column[coord.row].at[i % kQuad]);
+          reinterpret_cast<volatile Real<T>*>(&shared.head_column(i / kQuad, coord.row).entry(i % kQuad));
       parts[0] = real_part(columns_[kColumn][i]);
       if constexpr (kIsComplex<T>) parts[1] = imaginary_part(columns_[kColumn][i]);
     }

@@ -1,13 +1,13 @@
 // How a team turns its blocks' partial sums of S x into the next step's vectors in every block.
 //
 // Each quad of the vectors has one block that *owns* it. The owner adds up its partial sums, computes its
-// entries of the new x and w, and sends them to the blocks that need them. There, thread t works on group t /
-// 16, so only the first warps take part; `owns` says whether a warp does. In the order of a step, both
-// classes have:
+// entries of the new x and w, and sends them to the blocks that need them. There, a thread works on one piece
+// (OwnedPiece), so only the first warps take part; `owns` says whether a warp does. In the order of a step,
+// both classes have:
 // - send_products(head) and receive_products(groups, owns): all threads, after the barrier that follows the
 // product.
 // - sums(head), product(g) and head_column(g): what the owning warps read.
-// - send_vectors(g, x, w) and then release(): what those warps do with their results.
+// - send_vectors(later, x, w) and then release(): what those warps do with their results.
 // - receive_vectors(groups, owns): all threads, before they read the new vectors. Before the first step it is
 //   called with no groups and `owns` true.
 #pragma once
@@ -16,6 +16,17 @@
 #include "ptx/named_barrier.cuh"
 
 namespace bd::cuda {
+
+/// A thread's work on the new vectors. Each 16 threads take one piece of the quads in one group, and then the
+/// same in the groups that come kAtOnce *later*.
+template <class T>
+struct OwnedPiece {
+  static constexpr int kGroupThreads = kPieces<T> * kThreadSide;
+  static constexpr int kAtOnce = kPhaseThreads / kGroupThreads;
+
+  static __device__ int group() { return threadIdx.x / kGroupThreads; }
+  static __device__ int piece() { return threadIdx.x / kThreadSide % kPieces<T>; }
+};
 
 template <class T>
 __device__ __forceinline__ StaleSums<T> stale_sums(const Quad<T>& sums, T product, const Quad<T>& head) {
@@ -30,6 +41,8 @@ __device__ __forceinline__ StaleSums<T> stale_sums(const Quad<T>& sums, T produc
 /// part of the matrix, and the others after.
 template <class T>
 class SingleBlockTeam {
+  using Owned = OwnedPiece<T>;
+
  public:
   static constexpr bool kCompiled = true;
   using Shared = Buffers<T, 1>;
@@ -49,15 +62,17 @@ class SingleBlockTeam {
   [[nodiscard]] __device__ __forceinline__ StaleSums<T> sums(const Head& head) const {
     return stale_sums(shared_.sums(), shared_.head_product(head), shared_.head_entries(head));
   }
-  [[nodiscard]] __device__ __forceinline__ Quad<T> product(int g) const {
-    return shared_.row_product(g, coord()) + shared_.column_product(g, coord());
+  [[nodiscard]] __device__ __forceinline__ Piece<T> product(int g) const {
+    return shared_.product(g, coord(), Owned::piece());
   }
-  [[nodiscard]] __device__ Quad<T> head_column(int g) const { return shared_.group(g).head_column[coord()]; }
+  [[nodiscard]] __device__ Piece<T> head_column(int g) const {
+    return shared_.head_column(g, coord()).piece(Owned::piece());
+  }
 
-  __device__ __forceinline__ void send_vectors(int g, const Quad<T>& x, const Quad<T>& w) const {
-    Quad<T>* const place = &shared_.next_x(g, 0, coord());
-    place[0] = x;
-    place[kThreadSide] = w;
+  __device__ __forceinline__ void send_vectors(int later, const Piece<T>& x, const Piece<T>& w) const {
+    const QuadPlace<T> place = shared_.next_x(Owned::group() + later, 0, coord());
+    place.piece(Owned::piece()) = x;
+    place.below(1).piece(Owned::piece()) = w;
   }
 
   __device__ void release() const { bar_sync(1, Shared::kWarps); }
@@ -71,7 +86,7 @@ class SingleBlockTeam {
 
 /// side x side blocks, where the side is kSide or, if that is 0, the job's. The 16 thread rows of the team's
 /// block row a are cut into `side` *runs*, and block (a, b) owns run b. A run is short, so several threads,
-/// its *copies*, compute each quad and share the sending.
+/// its *copies*, compute each piece and share the sending.
 ///
 /// A receive buffer holds each block's scalar sums, the head's entries, the partial sums of the head's
 /// product, and then for each group the run's partial sums from 2 side blocks and its piece of the head's
@@ -82,6 +97,7 @@ class SingleBlockTeam {
 /// vectors only to the block on the diagonal. The others read them from there.
 template <class T, class Exchange, int kSide>
 class MultiBlockTeam {
+  using Owned = OwnedPiece<T>;
   using Target = typename Exchange::Target;
   enum Role { kSendsScalars, kSendsRows, kSendsColumns, kSendsHeadColumn };
   static constexpr int kGroupsAtOnce = 2 * kWarpSize / kThreadSide;
@@ -105,7 +121,7 @@ class MultiBlockTeam {
     auto& group = shared.group(g);
     part_ = role() == kSendsRows ? group.row_parts[0] : columns ? group.column_parts[0] : group.head_column;
     part_ = shared.pin(part_ + lane);
-    part_pitch_ = kGroupsAtOnce * (2 * side() + 1) * length;
+    part_pitch_ = kPieces<T> * kGroupsAtOnce * (2 * side() + 1) * length;
     if (role() == kSendsScalars) {
       target_ =
           exchange_.target(Exchange::kReadableByAll ? 0 : min(lane_index(), blocks() - 1), receive_buffer(0));
@@ -114,10 +130,12 @@ class MultiBlockTeam {
           exchange_.target((columns ? column_ : row_) * side() + owner,
                            receive_buffer(0) + parts(g, length) + source * length + lane - run_start(owner));
     }
-    const int other = Exchange::kReadableByAll ? row_ : min(copy(), side() - 1),
-              mine = threadIdx.x / kThreadSide;
-    rows_target_ = exchange_.target(row_ * side() + other, shared.slots(mine, Shared::kRows, coord()));
-    columns_target_ = exchange_.target(other * side() + row_, shared.slots(mine, Shared::kColumns, coord()));
+    const int other = Exchange::kReadableByAll ? row_ : min(copy(), side() - 1);
+    const auto mine = [&](int of) {
+      return &shared.slots(Owned::group(), of, coord()).piece(Owned::piece());
+    };
+    rows_target_ = exchange_.target(row_ * side() + other, mine(Shared::kRows));
+    columns_target_ = exchange_.target(other * side() + row_, mine(Shared::kColumns));
   }
 
   [[nodiscard]] __device__ int side() const { return kSide != 0 ? kSide : job_.phase.team.side; }
@@ -141,14 +159,20 @@ class MultiBlockTeam {
         if (row_ == column_) broadcast(turn + blocks(), entries);
       }
     } else if (role() != kSendsHeadColumn || holds_head) {
-      const Quad<T>* part = part_;
-      int offset = turn, g = threadIdx.x / kThreadSide % kGroupsAtOnce;
+      const Piece<T>* part = part_;
+      int offset = kPieces<T> * turn, g = threadIdx.x / kThreadSide % kGroupsAtOnce;
 #pragma unroll 1
       for (; g < groups; g += kGroupsAtOnce, offset += part_pitch_) {
-        const Quad<T> quad =
-            role() == kSendsHeadColumn ? *part : sum_quads<Shared::kParts>(part, Shared::kPartPitch);
-        exchange_.send(Round::products, target_, offset, quad);
-        part += kGroupsAtOnce * PhaseLayout::group_quads(2);
+        Piece<T> pieces[kPieces<T>];
+#pragma unroll
+        for (int p = 0; p < kPieces<T>; ++p) {
+          pieces[p] = role() == kSendsHeadColumn
+                          ? part[p * kThreadSide]
+                          : sum_packs<Shared::kParts>(part + p * Shared::kPartPitch, Shared::kPartPieces);
+        }
+#pragma unroll
+        for (int p = 0; p < kPieces<T>; ++p) exchange_.send(Round::products, target_, offset + p, pieces[p]);
+        part += kGroupsAtOnce * Shared::kGroupPieces;
       }
     }
   }
@@ -160,8 +184,8 @@ class MultiBlockTeam {
     const auto segment = [&](int i) {
       const bool common = i < scalar_segments;
       const int start = common ? i * kWarpSize : scalars + (i - scalar_segments) * kWarpSize;
-      return Segment<T>{receive_buffer() + start, min(kWarpSize, (common ? scalars : all) - start),
-                        receive_buffer() + start, common ? 0 : row_ * side() + column_};
+      return Segment{receive_buffer() + start, min(kWarpSize, (common ? scalars : all) - start),
+                     receive_buffer() + start, common ? 0 : row_ * side() + column_};
     };
     exchange_.receive(Round::products, scalar_segments + ceil_div(all - scalars, kWarpSize), segment, owns);
   }
@@ -170,10 +194,10 @@ class MultiBlockTeam {
     const Quad<T>* const head = receive_buffer() + blocks();
     if constexpr (kSide != 0) {
       constexpr int kLanes = kSide == 4 ? 4 : 1;
-      Quad<T> sums = sum_quads<kSide * kSide / kLanes>(receive_buffer() + threadIdx.x % kLanes, kLanes);
+      Quad<T> sums = sum_packs<kSide * kSide / kLanes>(receive_buffer() + threadIdx.x % kLanes, kLanes);
 #pragma unroll
       for (int mask = 1; mask < kLanes; mask *= 2) add_lane_xor(sums, mask);
-      return stale_sums(sums, sum_quads<kSide>(head + 1, 1).at[0], *head);
+      return stale_sums(sums, sum_packs<kSide>(head + 1, 1).at[0], *head);
     } else {
       Quad<T> sums = sum_share(receive_buffer(), 1, blocks(), lane_index(), kWarpSize);
       T product = lane_index() < side() ? head[1 + lane_index()].at[0] : T{};
@@ -186,12 +210,12 @@ class MultiBlockTeam {
     }
   }
 
-  [[nodiscard]] __device__ __forceinline__ Quad<T> product(int g) const {
-    const Quad<T>* const first = receive_buffer() + parts(g, length()) + offset();
+  [[nodiscard]] __device__ __forceinline__ Piece<T> product(int g) const {
+    const int stride = kPieces<T> * length();
     if constexpr (kSide != 0) {
-      return sum_quads<2 * kSide>(first, length());
+      return sum_packs<2 * kSide>(received(g), stride);
     } else {
-      Quad<T> sum = sum_share(first, length(), 2 * side(), copy(), kThreadSide >> run_bits());
+      Piece<T> sum = sum_share(received(g), stride, 2 * side(), copy(), kThreadSide >> run_bits());
 #pragma unroll
       for (int bit = 1; bit < 4; ++bit) {
         if (bit >= run_bits()) add_lane_xor(sum, 1 << bit);
@@ -199,19 +223,20 @@ class MultiBlockTeam {
       return sum;
     }
   }
-  [[nodiscard]] __device__ Quad<T> head_column(int g) const {
-    return receive_buffer()[parts(g, length()) + 2 * side() * length() + offset()];
+  [[nodiscard]] __device__ Piece<T> head_column(int g) const {
+    return received(g)[kPieces<T> * 2 * side() * length()];
   }
 
-  __device__ __forceinline__ void send_vectors(int /*g*/, const Quad<T>& x, const Quad<T>& w) const {
+  __device__ __forceinline__ void send_vectors(int later, const Piece<T>& x, const Piece<T>& w) const {
+    const int offset = shared_.next_slot() + later * Shared::kGroupPieces;
     if constexpr (Exchange::kReadableByAll) {
-      Quad<T> either;
+      Piece<T> either;
 #pragma unroll
-      for (int e = 0; e < kQuad; ++e) either.at[e] = copy() == 0 ? x.at[e] : w.at[e];
+      for (int e = 0; e < kPieceLength<T>; ++e) either.at[e] = copy() == 0 ? x.at[e] : w.at[e];
       if (copy() < 2)
-        exchange_.send(Round::vectors, rows_target_, shared_.next_slot() + copy() * kThreadSide, either);
+        exchange_.send(Round::vectors, rows_target_, offset + copy() * Shared::kRowPieces, either);
     } else {
-      send_vectors_to_each(x, w);
+      send_vectors_to_each(offset, x, w);
     }
   }
 
@@ -220,8 +245,9 @@ class MultiBlockTeam {
   __device__ __forceinline__ void receive_vectors(int groups, bool /*owns*/) {
     static_assert(Shared::kSlotQuads == 2 * kWarpSize);
     const auto segment = [&](unsigned i) {
-      return Segment<T>{&shared_.next_x(i / 2, i % 2, 0), kWarpSize, &shared_.next_x(i / 2, Shared::kRows, 0),
-                        (i % 2 == Shared::kRows ? row_ : column_) * (side() + 1)};
+      return Segment{shared_.next_x(i / 2, i % 2, 0).first, kWarpSize,
+                     shared_.next_x(i / 2, Shared::kRows, 0).first,
+                     (i % 2 == Shared::kRows ? row_ : column_) * (side() + 1)};
     };
     exchange_.receive(Round::vectors, 2 * groups, segment, true);
     exchange_.advance();
@@ -252,18 +278,27 @@ class MultiBlockTeam {
     return blocks() + 1 + side() + g * (2 * side() + 1) * length;
   }
 
+  /// The thread's piece of the first partial sum in a group.
+  [[nodiscard]] __device__ const Piece<T>* received(int g) const {
+    return reinterpret_cast<const Piece<T>*>(receive_buffer() + parts(g, length()) + offset()) +
+           Owned::piece();
+  }
+
   __device__ __forceinline__ void broadcast(int offset, const Quad<T>& quad) const {
-    if (lane_index() < (Exchange::kReadableByAll ? 1 : blocks()))
-      exchange_.send(Round::products, target_, offset, quad);
+    if (lane_index() >= (Exchange::kReadableByAll ? 1 : blocks())) return;
+#pragma unroll
+    for (int p = 0; p < kPieces<T>; ++p)
+      exchange_.send(Round::products, target_, kPieces<T> * offset + p, piece_of(quad, p));
   }
 
   /// Sends to every block that has these rows, or these columns.
-  __device__ __forceinline__ void send_vectors_to_each(const Quad<T>& x, const Quad<T>& w) const {
+  __device__ __forceinline__ void send_vectors_to_each(int offset, const Piece<T>& x,
+                                                       const Piece<T>& w) const {
     const auto send = [&](const Target& rows, const Target& columns) {
-      exchange_.send(Round::vectors, rows, shared_.next_slot(), x);
-      exchange_.send(Round::vectors, columns, shared_.next_slot(), x);
-      exchange_.send(Round::vectors, rows, shared_.next_slot() + kThreadSide, w);
-      exchange_.send(Round::vectors, columns, shared_.next_slot() + kThreadSide, w);
+      exchange_.send(Round::vectors, rows, offset, x);
+      exchange_.send(Round::vectors, columns, offset, x);
+      exchange_.send(Round::vectors, rows, offset + Shared::kRowPieces, w);
+      exchange_.send(Round::vectors, columns, offset + Shared::kRowPieces, w);
     };
     if (even() || copy() < side()) send(rows_target_, columns_target_);
     if constexpr (!even()) {
@@ -281,7 +316,7 @@ class MultiBlockTeam {
   int warp_ = warp_index();
   int row_, column_;
   int start_, length_;
-  Quad<T>* part_;   // What this thread sends first,
+  Piece<T>* part_;  // What this thread sends first,
   Target target_;   // where to,
   int part_pitch_;  // and how much further on the next goes.
   Target rows_target_, columns_target_;
