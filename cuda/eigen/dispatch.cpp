@@ -44,16 +44,16 @@ void run_stages(const EigenJob<T>& job, const PipelineLayout<T>& layout, const Q
 
 template <class T>
 void run_pipeline(const SyevdProblem& problem, Method method, const int* orders, const Queue& queue) {
-  const PipelineBranches<T> branches(problem, queue.device, method);
+  const PipelineBranches<T> branches(problem, queue.device, method, queue.fast_math);
   char* workspace = static_cast<char*>(queue.workspace);
-  fork_join(queue, branches.count, [&](int branch, Queue on) {
-    on.device = branches.device;
-    auto layout = branches.layout(Arena(workspace));
+  fork_join(queue, branches.count(), [&](int number, Queue on) {
+    const auto& branch = branches[number];
+    on.device = branch.device;
+    auto layout = branches.layout(branch, Arena(workspace));
     workspace += layout.bytes();
-    const int start = branch * branches.first.batch;
-    const auto job = EigenJob<T>::of(problem).chunk(start, branches.first.batch);
+    const auto job = EigenJob<T>::of(problem).chunk(branch.start, branch.problem.batch);
     for (int64_t first = 0; first < job.batch; first += layout.chunk) {
-      if (orders != nullptr) layout.components.orders = orders + start + first;
+      if (orders != nullptr) layout.components.orders = orders + branch.start + first;
       run_stages(job.chunk(static_cast<int>(first), layout.chunk), layout, on);
     }
   });

@@ -15,8 +15,8 @@
 
 namespace bd::cuda {
 
-/// A pipeline plan's parameter. The lean one has one stage, never halves the batch (pipeline_branches.hpp)
-/// and slices no eigenvectors.
+/// A pipeline plan's parameter. The lean one has one stage, never cuts the batch in two
+/// (pipeline_branches.hpp) and slices no eigenvectors.
 enum class Method { one_stage, two_stages, lean };
 
 /// What a reduction in two stages has in place of sytrd's layout.
@@ -55,10 +55,8 @@ class PipelineLayout {
                            Method method, int branches = 1) {
     const size_t allowance = (size_t{64} << 20) / branches, most_bytes = (size_t{4} << 30) / branches;
     const size_t input = checked_product(checked_product(problem.n, problem.n), sizeof(T));
-    // Of an odd batch, the first branch has half a matrix more than its share.
-    const size_t bound = std::min(
-        4 * std::min<size_t>(problem.batch - (branches - 1), most_bytes / input + 1) * input + allowance,
-        most_bytes);
+    const size_t bound =
+        std::min(4 * std::min<size_t>(problem.batch, most_bytes / input + 1) * input + allowance, most_bytes);
     // Every reduction keeps a triangle, which keeps the sizes that are tried far from overflow.
     int most = static_cast<int>(std::clamp<size_t>(2 * bound / input, 1, problem.batch));
     while (true) {

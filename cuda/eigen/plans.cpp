@@ -71,7 +71,8 @@ size_t workspace_bytes(const Plan& plan, const SyevdProblem& problem, const Devi
   return with_any_scalar(problem.type, [&](auto zero) {
     Arena arena;
     if (plan.family == kSyevdPipeline && !problem.empty()) {
-      return PipelineBranches<decltype(zero)>(problem, device, static_cast<Method>(plan.parameter)).bytes();
+      return PipelineBranches<decltype(zero)>::most_bytes(problem, device,
+                                                          static_cast<Method>(plan.parameter));
     }
     if (plan.family == kSyevdCusolver) CusolverLayout<decltype(zero)>(arena, problem.n, problem.batch);
     return arena.bytes();

@@ -71,6 +71,16 @@ void check_crowded(Routine routine, int least, int most) {
   }
 }
 
+/// A few matrices past one wave of an H100's clusters, or two, run as a branch of their own.
+template <class T>
+void check_remainder() {
+  const int wave = kH100.clusters[4], n = 350 + 400 / static_cast<int>(sizeof(T));
+  for (const int batch : {wave + 2, 2 * wave + 5}) {
+    if (batch < 2 * wave || !options().small)
+      check_batch({Routine::syevd}, typical_samples<T>(Routine::syevd, n, batch), 1, n);
+  }
+}
+
 void add_sweep(Routine routine, int least, int most, int parts, unsigned traits) {
   for (int part = 0; part < parts; ++part) {
     const std::string range = most == INT_MAX ? "large" : text(least, "-", most);
@@ -97,6 +107,8 @@ const Registration registration([] {
           [=](auto zero) { check_crowded<decltype(zero)>(routine, range.first, range.second); });
     }
   }
+  add_tests_of_all_types(
+      "syevd/remainder", "", [](auto zero) { check_remainder<decltype(zero)>(); }, kCudaOnly);
 });
 
 }  // namespace

@@ -176,27 +176,61 @@ void check_arena() {
   BD_EXPECT(status_of([&] { counter.take<char>(PTRDIFF_MAX / 2); }) == BD_STATUS_INVALID_VALUE);
 }
 
-/// Halves cover the batch, keep to their parts of the GPU, and together to the bound on the workspace.
+cuda::PipelineBranches<float> branches_of(int n, int batch, bdEigMode_t jobz, cuda::Method method,
+                                          const DeviceFacts& device = kH100, bool fast = false) {
+  return {{{Scalar::real32, n, batch}, jobz, BD_FILL_MODE_LOWER}, device, method, fast};
+}
+
+/// Branches cover the batch, and together keep to the bound on the workspace.
+void expect_covered(const cuda::PipelineBranches<float>& branches, int n, int batch) {
+  int end = 0;
+  for (int number = 0; number < branches.count(); ++number) {
+    BD_EXPECT(branches[number].start == end && branches[number].problem.batch > 0);
+    end += branches[number].problem.batch;
+  }
+  BD_EXPECT(end == batch);
+  const size_t input = sizeof(float) * n * n * batch;
+  BD_EXPECT(branches.bytes() <= std::min(4 * input + (size_t{64} << 20U), size_t{4} << 30U));
+}
+
 void check_halves() {
-  const auto branches = [](int n, int batch, bdEigMode_t jobz, cuda::Method method,
-                           const DeviceFacts& device = kH100) {
-    return cuda::PipelineBranches<float>({{Scalar::real32, n, batch}, jobz, BD_FILL_MODE_LOWER}, device,
-                                         method);
-  };
   for (const int n : {130, 257, 513}) {
     for (const int batch : {133, 640, 100'001}) {
-      const auto halves = branches(n, batch, BD_EIG_MODE_VECTOR, cuda::Method::one_stage);
-      BD_EXPECT(halves.count == 2 && halves.first.batch == (batch + 1) / 2);
-      BD_EXPECT(2 * halves.device.multiprocessors <= kH100.multiprocessors);
-      const size_t input = sizeof(float) * n * n * batch;
-      BD_EXPECT(halves.bytes() <= std::min(4 * input + (size_t{64} << 20U), size_t{4} << 30U));
+      const auto halves = branches_of(n, batch, BD_EIG_MODE_VECTOR, cuda::Method::one_stage);
+      BD_EXPECT(halves.count() == 2 && halves[1].problem.batch == batch / 2);
+      BD_EXPECT(halves[0].device.multiprocessors + halves[1].device.multiprocessors <= kH100.multiprocessors);
+      expect_covered(halves, n, batch);
     }
-    BD_EXPECT(branches(n, 8, BD_EIG_MODE_VECTOR, cuda::Method::one_stage).count == 1);
-    BD_EXPECT(branches(n, 640, BD_EIG_MODE_NOVECTOR, cuda::Method::one_stage).count == 1);
+    BD_EXPECT(branches_of(n, 8, BD_EIG_MODE_VECTOR, cuda::Method::one_stage).count() == 1);
+    BD_EXPECT(branches_of(n, 640, BD_EIG_MODE_NOVECTOR, cuda::Method::one_stage).count() == 1);
     for (const cuda::Method method : {cuda::Method::two_stages, cuda::Method::lean})
-      BD_EXPECT(branches(n, 640, BD_EIG_MODE_VECTOR, method).count == 1);
+      BD_EXPECT(branches_of(n, 640, BD_EIG_MODE_VECTOR, method).count() == 1);
     BD_EXPECT(
-        branches(n, 640, BD_EIG_MODE_VECTOR, cuda::Method::one_stage, cuda::part_of(kH100, 100)).count == 1);
+        branches_of(n, 640, BD_EIG_MODE_VECTOR, cuda::Method::one_stage, cuda::part_of(kH100, 100)).count() ==
+        1);
+  }
+}
+
+/// Only a few matrices past a wave of clusters leave it, and the size query serves both math modes.
+void check_remainder() {
+  const int wave = kH100.clusters[4];
+  const auto first = [](int n, int batch, bool fast = false) {
+    return branches_of(n, batch, BD_EIG_MODE_NOVECTOR, cuda::Method::one_stage, kH100, fast)[0].problem.batch;
+  };
+  BD_EXPECT(first(512, wave + 2) == wave && first(512, 2 * wave + 4) == 2 * wave);
+  for (const int batch : {wave - 1, wave, 2 * wave - 1, 4 * wave + 1}) BD_EXPECT(first(512, batch) == batch);
+  BD_EXPECT(first(200, wave + 2) == wave + 2 && first(512, wave + 2, true) == wave + 2);
+  for (const int n : {300, 512, 900, 3000}) {
+    for (int batch = 1; batch < 3 * wave; ++batch) {
+      const size_t asked = cuda::PipelineBranches<float>::most_bytes(
+          {{Scalar::real32, n, batch}, BD_EIG_MODE_VECTOR, BD_FILL_MODE_LOWER}, kH100,
+          cuda::Method::one_stage);
+      for (const bool fast : {false, true}) {
+        const auto branches = branches_of(n, batch, BD_EIG_MODE_VECTOR, cuda::Method::one_stage, kH100, fast);
+        expect_covered(branches, n, batch);
+        BD_EXPECT(branches.bytes() <= asked);
+      }
+    }
   }
 }
 
@@ -225,6 +259,7 @@ const Registration registration([] {
     add_test("plans/extremes/" + name_of(routine), [=] { check_extremes(routine); });
   }
   add_test("plans/halves", check_halves);
+  add_test("plans/remainder", check_remainder);
   add_test("plans/fast_mode", check_fast_mode);
   add_test("plans/choice", check_choice);
   add_test("plans/requests", check_requests);
