@@ -52,7 +52,9 @@ void with_column_shape(int n, int batch, const DeviceFacts& device, Body body) {
   constexpr ColumnShape<T, kLargest, 2, 2 * kLargest, sizeof(T) == 4 ? 2 : 1> kDoubledLargest;
   if (batch <= device.multiprocessors && n <= kLargest) {
     first_of(ColumnShape<T, 32, 2, 64, 4>{}, kDoubled64, kDoubledLargest);
-  } else if constexpr (std::is_same_v<T, Complex<double>>) {
+    return;
+  }
+  if constexpr (std::is_same_v<T, Complex<double>>) {
     first_of(ColumnShape<T, 16, 1, 128, 4, 2>{}, ColumnShape<T, 24, 1, 128, 3, 2>{},
              ColumnShape<T, 32, 1, 128, 2>{}, ColumnShape<T, 40, 1, 128, 2>{},
              ColumnShape<T, 48, 2, 96, 4, 2>{}, ColumnShape<T, 64, 2, 128, 2, 2>{}, kDoubledLargest);
