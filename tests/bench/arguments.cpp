@@ -209,7 +209,13 @@ std::vector<Choice> or_else(const std::vector<Choice>& choices, Choice fallback)
 std::vector<Variant> expand_variants(const Request& request, const Case& problem, const Words& known_plans) {
   const Routine routine = problem.routine;
   std::vector<Variant> variants;
-  const bool strided_by_default = routine == Routine::kSyevd || routine == Routine::kPosv;
+  const bool only_strided =
+      routine == Routine::kPosv || routine == Routine::kPotri ||
+      (routine == Routine::kSyevd &&
+       std::any_of(request.parts.begin(), request.parts.end(), [](Part part) { return !part.whole(); }));
+  if (only_strided && std::count(request.strided.begin(), request.strided.end(), false) > 0)
+    throw UsageError("posv, potri and --part have only the strided form");
+  const bool strided_by_default = only_strided || routine == Routine::kSyevd;
   for (const std::string& plan : expand_plans(request.plans, routine, known_plans)) {
     for (const bool fast : request.fast) {
       for (const bool upper : request.upper) {
@@ -310,7 +316,7 @@ Options that take a list; every combination runs:
   --type s,d,c,z           type (default: the grid's, or s)
   --uplo l,u               triangle (default: l)
   --math default,fast      math mode (default: default)
-  --form pointers,strided  batch form (default: strided for syevd and posv, else pointers)
+  --form pointers,strided  batch form (default: strided for syevd, posv and potri, else pointers)
   --jobz v,n               syevd with or without vectors (default: v)
   --part all,0-10,...      all eigenvalues (default), or by syevdx those between two percentiles
   --nrhs 1,8,...           right-hand sides of potrs, posv and trsm (default: the shape's, or 1)

@@ -74,7 +74,7 @@ def default_variant(routine: str) -> Row:
     return {
         "jobz": "v" if routine == "syevd" else "",
         "nrhs": "1" if routine in ("potrs", "posv") else "",
-        "form": "strided" if routine in ("syevd", "posv") else "pointers",
+        "form": "strided" if routine in ("syevd", "posv", "potri") else "pointers",
         "uplo": "l",
         "math": "default",
         "plan": "auto",

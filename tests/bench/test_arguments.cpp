@@ -34,7 +34,7 @@ void defaults() {
   BD_EXPECT(!variant.strided && !variant.upper && !variant.fast && !variant.portable &&
             variant.plan == "auto");
   BD_EXPECT(jobs[1].problem.spectrum == Spectrum::kClustered && jobs[1].problem.vectors);
-  BD_EXPECT(jobs[1].variants.at(0).strided);
+  BD_EXPECT(jobs[1].variants.at(0).strided && parse("potri 9x4").jobs.at(0).variants.at(0).strided);
   BD_EXPECT(parse("nonsense --help").help);
 }
 
@@ -98,6 +98,9 @@ void bad_usage() {
       {"potrf 9x3..5 --calls all", "--calls takes grouped"},
       {"potrf 1x3:even", "only syevd"},
       {"syevd 1x3:flat", "'flat' is no spectrum"},
+      {"posv 1x3 --form pointers", "only the strided form"},
+      {"potri 1x3 --form strided,pointers", "only the strided form"},
+      {"syevd 1x30 --part all,0-10 --form pointers", "only the strided form"},
       {"potrf 1x3 --type s,", "--type takes s, d"},
       {"potrf 1x3 --type", "--type needs a value"},
       {"potrf 1x3 --csv --once", "--csv needs a value"},
