@@ -15,7 +15,7 @@ work() {
   local type calls="bench/bdsolve_bench --no-vendor --once --type $2"
   case $1 in
     cholesky)
-      echo "$calls potrf 37x3 37x7 --plan thread --uplo l,u + potrf 5x15 5x30 2x45 1x90 1x161 --plan all --uplo l,u"
+      echo "$calls potrf 37x3 37x7 --plan thread --uplo l,u + potrf 5x15 5x30 3x37 2x45 1x90 1x161 --plan all --uplo l,u"
       echo "+ potrf 2x270 --math default,fast + potrf 1x270 --portable"
       ;;
     solves)
@@ -34,7 +34,7 @@ work() {
     clusters) echo "$calls syevd 40x200 8x300" ;;
     crowds) # Too slow for racecheck.
       echo "$calls syevd 133x30 133x38 133x60 133x68 133x90 40x200 8x300 1x1400 + syevd 133x70 --plan pipeline"
-      echo "+ potrf 140x300 1x1400 --plan tiles1,tiles2"
+      echo "+ potrf 140x300 1x1400 --plan tiles1,tiles2 + potrf 900x70 --plan strips"
       ;;
     fast) echo "$calls syevd 60x500 --plan pipeline --math fast + syevd 16x800 --plan pipeline --math fast --jobz n" ;; # Too slow for racecheck.
     composed)

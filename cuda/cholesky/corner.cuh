@@ -122,8 +122,11 @@ class CornerFactor {
   /// Writes the multipliers (panels.hpp), which is all that other warps wait for. Each pair of columns
   /// reaches the other lanes through the place in shared memory that its multipliers then take, and its
   /// pivots sooner, by shuffles. It calls early_done() when the early pairs' multipliers are written.
+  ///
+  /// If `is_half`, the matrix ends within the first fragment, and only that is factored.
   template <class Signal>
-  __device__ __forceinline__ CornerFactor(const Square<T>& corner, T* multipliers, Signal early_done)
+  __device__ __forceinline__ CornerFactor(const Square<T>& corner, T* multipliers, bool is_half,
+                                          Signal early_done)
       : a_(corner) {
     const int quad_lane = lane_index() % 4;
     T* const mine = multipliers + 4 * quad_lane;
@@ -141,6 +144,7 @@ class CornerFactor {
 #pragma unroll
     for (int pair = 0; pair < Layout::kPairs; ++pair) {
       const int side = pair / 4, owner = pair % 4;
+      if (pair == 4 && is_half) break;
       const Fragment<T>& diagonal = a_.fragments[side][side];
       const R first = from_lane(real_part(diagonal.at[0]), 9 * owner),
               second = from_lane(real_part(diagonal.at[1]), 9 * owner + 4);
@@ -234,8 +238,8 @@ class CornerFactor {
   }
 
   Square<T> a_;
-  Fragment<R> pivots_[kSides];  ///< These three belong to the lane's own columns.
-  T between_[kSides];
+  Fragment<R> pivots_[kSides]{};  ///< These three belong to the lane's own columns.
+  T between_[kSides]{};
   Pack<R, 2 * kSides> reciprocals_;
 };
 

@@ -41,7 +41,17 @@ struct LaneRows {
 
   int n;  ///< 0 for a group that is skipped or past the end of the batch.
   int lane;
-  Real<T> diagonal[kSlots] = {};
+  Real<T> held_diagonal[kSlots] = {};
+
+  /// The diagonal entry of a slot's row. More than four slots leave no registers for it.
+  __device__ __forceinline__ Real<T>& diagonal(int s) {
+    if constexpr (kSlots > 4) {
+      __shared__ Real<T> entries[kSlots][kThreads];
+      return entries[s][threadIdx.x];
+    } else {
+      return held_diagonal[s];
+    }
+  }
 
   /// Calls `move(held, address)` on the stored elements of one fragment column. For the upper triangle,
   /// `held` is that of the transposed fragment.
@@ -93,7 +103,7 @@ struct LaneRows {
       Real<T> own = real_part(a[s][s][0]);
 #pragma unroll
       for (int k = 1; k < kLanes; ++k) own = k <= lane ? real_part(a[s][s][k]) : own;
-      diagonal[s] = own;
+      diagonal(s) = own;
       run(s) = T{};
     }
   }
@@ -116,7 +126,7 @@ struct LaneRows {
     Real<T> next = 0;
     if (j + 1 < kOrder) {
       const int s = (j + 1) / kLanes;
-      next = kRuns ? minus_squared_modulus(diagonal[s] + real_part(run(s)), in_column(s, j))
+      next = kRuns ? minus_squared_modulus(diagonal(s) + real_part(run(s)), in_column(s, j))
                    : real_part(in_column(s, j + 1) - in_column(s, j) * conjugate(in_column(s, j)));
       next = __shfl_sync(kAllLanes, next, (j + 1) % kLanes, kLanes);
     }
@@ -138,7 +148,7 @@ struct LaneRows {
 #pragma unroll
     for (int s = (j + 1) / kLanes; kRuns && s < kSlots; ++s) {
       Real<T> terms = minus_squared_modulus(real_part(run(s)), in_column(s, j));
-      if (ends_diagonal_run(j)) settle(diagonal[s], terms);
+      if (ends_diagonal_run(j)) settle(diagonal(s), terms);
       run(s) = terms;
     }
     if (lane == j % kLanes) in_column(j / kLanes, j) = pivot.root;
@@ -150,7 +160,7 @@ struct LaneRows {
 template <class T, int kLanes, int kSlots>
 constexpr int kResidentBlocks = std::clamp<int>(65536 / kThreads /
                                                     (sizeof(T) * (kLanes / 8 * kSlots * (kSlots + 1) + 12)),
-                                                4, 16);
+                                                kSlots <= 16 / kLanes ? 6 : 4, 16);
 
 template <class T, int kLanes, int kSlots, bool kUpper, class Members>
 __global__ void __launch_bounds__(kThreads, kResidentBlocks<T, kLanes, kSlots>)

@@ -5,6 +5,7 @@
 #include "cholesky/kernels.hpp"
 #include "cholesky/row_scale.hpp"
 #include "cholesky/strip_factor.cuh"
+#include "ptx/prefetch.cuh"
 #include "runtime/each_type.hpp"
 #include "runtime/with_constant.hpp"
 
@@ -18,9 +19,30 @@ constexpr int kResidentBlocks =
     std::max<int>(1, 65536 / (kStrips * kWarpSize) /
                          ((8 * std::max(kStrips / kParts<T>, sizeof(R) == 4 ? 3 : 4) + 32) * sizeof(R) / 4));
 
+/// With so few blocks on a multiprocessor, nothing hides a new block's wait for its matrix. So each block has
+/// a later one's brought to L2, which saves up to 8% of the time of a large batch.
+template <class T, int kStrips>
+constexpr bool kLooksAhead = kResidentBlocks<T, kStrips> <= 6;
+
+/// By one warp.
+template <class T>
+__device__ __forceinline__ void prefetch_triangle(const T* matrix, int ld, int n, bool upper) {
+  constexpr uintptr_t kLine = 128;
+#pragma unroll 1
+  for (int j = lane_index(); j < n; j += kWarpSize) {
+    const T* const column = pitched(matrix, ld, j);
+    const auto* const first = reinterpret_cast<const char*>(column + (upper ? 0 : j));
+    const auto* const end = reinterpret_cast<const char*>(column + (upper ? j + 1 : n));
+#pragma unroll 1
+    for (const char* at = first; at < end; at += kLine - reinterpret_cast<uintptr_t>(at) % kLine)
+      prefetch_line(at);
+  }
+}
+
+/// A block prefetches for the one that is `ahead` of it.
 template <class T, int kStrips, class Members>
 __global__ void __launch_bounds__(kStrips* kWarpSize, kResidentBlocks<T, kStrips>)
-    potrf_strips_kernel(Batch<T> a, bool upper, int* info, Skip skip,
+    potrf_strips_kernel(Batch<T> a, bool upper, int* info, Skip skip, unsigned ahead,
                         const __grid_constant__ Members members) {
   const ClassMember member = members[blockIdx.x];
   if (skip(member.index)) return;
@@ -49,6 +71,10 @@ __global__ void __launch_bounds__(kStrips* kWarpSize, kResidentBlocks<T, kStrips
     if (s < warp) window.scale(squares[s], scales + s * kSquareOrder<T>);
   }
   StripFactor<T, kStrips, false>{panels, info + member.index, 0, order}.run(squares, corner, window, [] {});
+  if (kLooksAhead<T, kStrips> && warp == 0 && blockIdx.x + ahead < gridDim.x) {
+    const ClassMember later = members[blockIdx.x + ahead];
+    if (!skip(later.index)) prefetch_triangle(a[later.index], later.lda, later.n, upper);
+  }
 }
 
 }  // namespace
@@ -61,10 +87,12 @@ void potrf_strips(const PotrfProblem& problem, const SizeClass& members, const Q
     constexpr int kStrips = compiled.value * kUnit;
     const Grid grid{unsigned(problem.batch), unsigned(strips * kWarpSize),
                     PanelLayout<T>::bytes_with_scales(kStrips)};
+    const int resident = kResidentBlocks<T, kStrips> * queue.device.multiprocessors;
+    const unsigned ahead = problem.batch > resident ? resident * 3 / 4 : problem.batch;
     // These have the fewest registers, and sizes that they had to look up would cost them up to a tenth.
     members.plain_if<std::is_same_v<T, float> && kStrips <= 7>([&](const auto& sizes) {
       launch(potrf_strips_kernel<T, kStrips, std::decay_t<decltype(sizes)>>, grid, queue.stream,
-             problem.a.as<T>(), problem.upper(), problem.info, problem.skip, sizes);
+             problem.a.as<T>(), problem.upper(), problem.info, problem.skip, ahead, sizes);
     });
   });
 }

@@ -43,6 +43,11 @@ template <class T, int kStrips, bool kPublishes>
 struct StripFactor {
   using Layout = PanelLayout<T>;
   static constexpr int kEarlyDone = 1, kCornerDone = 2, kPanelDone = 3;
+  /// A warp's last square is stored after its corner is factored, off the chain, unless the block is so small
+  /// that it has no registers to keep it in.
+  static constexpr bool kStoresFirst = !kPublishes && kStrips <= 4;
+  /// Streamed stores leave a tile's operands in L2, but slow down whole matrices.
+  static constexpr Space kSpace = kPublishes ? Space::streamed : Space::global;
 
   T* panels;
   int* info;
@@ -73,9 +78,11 @@ struct StripFactor {
       }
       bar_sync(kPanelDone, warps);
       advance_strip(squares, warp - p - 1, operand, operands);
-      window.store(x, p);
+      window.template store<kSpace>(x, p);
     }
-    const CornerFactor<T> factored(corner, panel, [&] {
+    if (kStoresFirst && warp > 0) window.template store<kSpace>(x, warp - 1);
+    const int row = first_row + warp * Layout::kOrder;
+    const CornerFactor<T> factored(corner, panel, !kPublishes && order - row <= kFragmentEdge, [&] {
       if (warp + 1 < strips) signal(kEarlyDone, strips - warp);
     });
     if (warp + 1 < strips) {
@@ -83,9 +90,9 @@ struct StripFactor {
       if (kPublishes) bar_sync(kPanelDone, strips - warp);
     }
     publish();
-    if (warp > 0) window.store(x, warp - 1);
+    if (!kStoresFirst && warp > 0) window.template store<kSpace>(x, warp - 1);
     window.store_corner(factored.factor(), warp);
-    const int row = first_row + warp * Layout::kOrder, failure = factored.first_failure();
+    const int failure = factored.first_failure();
     if (failure < order - row && lane_index() == 0) report_failure(info, row + failure + 1);
   }
 };

@@ -73,14 +73,15 @@ class StripWindow {
   }
 
   /// Stores square s of the factor. Of the scales, only its rows' remain in it.
+  template <Space kSpace = Space::streamed>
   __device__ __forceinline__ void store(Square<T> square, int s) const {
     const auto store_each = [&](auto together) {
       for_each_fragment(square, s, [&](Fragment<T>& fragment, T* first, T* second, int h, int) {
         const auto store_pair = [&](R* left, R* right, const Pair& pair) {
           const bool inside = h * kFragmentEdge < rows_left_;
-          if (together.value) return stream_if(inside, reinterpret_cast<Pair*>(left), pair);
-          stream_if(inside, left, pair.at[0]);
-          stream_if(inside, right, pair.at[1]);
+          if (together.value) return store_if<kSpace>(inside, reinterpret_cast<Pair*>(left), pair);
+          store_if<kSpace>(inside, left, pair.at[0]);
+          store_if<kSpace>(inside, right, pair.at[1]);
         };
         const T x = fragment.at[0] * unscale_[h], y = fragment.at[1] * unscale_[h];
         if constexpr (kIsComplex<T>) {

@@ -7,19 +7,33 @@
 
 namespace bd::cuda {
 
-/// A predicated store to shared memory, aligned to the value's size. The compiler would branch around the
-/// value's arithmetic instead, which keeps that from overlapping with anything else.
-template <class T>
-__device__ __forceinline__ void store_if(bool wanted, T* shared, T value) {
+/// Where a store goes. `streamed` is global memory that the kernel will not read, and L2 may drop first.
+enum class Space { shared, global, streamed };
+
+/// A predicated store, aligned to the value's size. The compiler would branch around the value's arithmetic
+/// instead, which keeps that from overlapping with anything else. The thread may read a global one only after
+/// a barrier.
+template <Space kSpace = Space::shared, class T>
+__device__ __forceinline__ void store_if(bool wanted, T* to, T value) {
   uint32_t words[4] = {};
   memcpy(words, &value, sizeof(T));
-#define BD_STORE_IF(store)                                                                             \
-  asm volatile("{.reg .pred p; setp.ne.b32 p, %0, 0; @p st.shared." store ";}" ::"r"(int{wanted}),     \
-               "r"(shared_address(shared)), "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3]) \
-               : "memory")
-  if constexpr (sizeof(T) == 4) BD_STORE_IF("b32 [%1], %2");
-  if constexpr (sizeof(T) == 8) BD_STORE_IF("v2.b32 [%1], {%2, %3}");
-  if constexpr (sizeof(T) == 16) BD_STORE_IF("v4.b32 [%1], {%2, %3, %4, %5}");
+#define BD_STORE_IF(space, operands, address, clobbers)                                              \
+  asm volatile("{.reg .pred p; setp.ne.b32 p, %0, 0; @p st." space operands ";}" ::"r"(int{wanted}), \
+               address, "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3])clobbers)
+#define BD_STORE_WORDS(operands)                                                      \
+  if constexpr (kSpace == Space::shared)                                              \
+    BD_STORE_IF("shared.", operands, "r"(shared_address(to)), : "memory");            \
+  if constexpr (kSpace == Space::global) BD_STORE_IF("global.", operands, "l"(to), ); \
+  if constexpr (kSpace == Space::streamed) BD_STORE_IF("global.cs.", operands, "l"(to), )
+  if constexpr (sizeof(T) == 4) {
+    BD_STORE_WORDS("b32 [%1], %2");
+  } else if constexpr (sizeof(T) == 8) {
+    BD_STORE_WORDS("v2.b32 [%1], {%2, %3}");
+  } else {
+    static_assert(sizeof(T) == 16);
+    BD_STORE_WORDS("v4.b32 [%1], {%2, %3, %4, %5}");
+  }
+#undef BD_STORE_WORDS
 #undef BD_STORE_IF
 }
 
@@ -33,21 +47,6 @@ __device__ __forceinline__ void store_pair(float* global, const float (&pair)[2]
 __device__ __forceinline__ void store_pair(double* global, const double (&pair)[2]) {
   asm volatile("st.global.v2.f64 [%0], {%1, %2};" ::"l"(__cvta_generic_to_global(global)), "d"(pair[0]),
                "d"(pair[1]));
-}
-
-/// A predicated store of a result that the kernel will not read, which L2 may therefore drop first. It is
-/// aligned to the value's size.
-template <class T>
-__device__ __forceinline__ void stream_if(bool wanted, T* global, const T& value) {
-  uint32_t words[4] = {};
-  memcpy(words, &value, sizeof(T));
-#define BD_STREAM_IF(store)                                                                           \
-  asm volatile("{.reg .pred p; setp.ne.b32 p, %0, 0; @p st.global.cs." store ";}" ::"r"(int{wanted}), \
-               "l"(global), "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3]))
-  if constexpr (sizeof(T) == 4) BD_STREAM_IF("b32 [%1], %2");
-  if constexpr (sizeof(T) == 8) BD_STREAM_IF("v2.b32 [%1], {%2, %3}");
-  if constexpr (sizeof(T) == 16) BD_STREAM_IF("v4.b32 [%1], {%2, %3, %4, %5}");
-#undef BD_STREAM_IF
 }
 
 }  // namespace bd::cuda

@@ -72,8 +72,8 @@ struct RunSweep {
     T x[kSides];
     InversePivot<T> pivot{};
     if (mine >= 0) {
-      fetch(own, mine, 0);
-      fetch(own, mine, 1);
+#pragma unroll 1
+      for (int other = 0; other < 2; ++other) fetch(own, mine, other);
       progress.await(before);
       load(x, mine);
 #pragma unroll

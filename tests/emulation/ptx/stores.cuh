@@ -3,20 +3,17 @@
 
 namespace bd::cuda {
 
-template <class T>
-void store_if(bool wanted, T* shared, T value) {
-  if (wanted) *shared = value;
+enum class Space { shared, global, streamed };
+
+template <Space = Space::shared, class T>
+void store_if(bool wanted, T* to, T value) {
+  if (wanted) *to = value;
 }
 
 template <class R>
 void store_pair(R* global, const R (&pair)[2]) {
   global[0] = pair[0];
   global[1] = pair[1];
-}
-
-template <class T>
-void stream_if(bool wanted, T* global, const T& value) {
-  store_if(wanted, global, value);
 }
 
 }  // namespace bd::cuda
