@@ -22,8 +22,8 @@ class RegisterSolver {
   using R = Real<T>;
 
  public:
-  /// The rows that fit in registers.
-  static constexpr int kHeldRows = std::min<int>(N, 680 / (N * sizeof(T)));
+  /// The rows that fit in registers. The iteration's own variables take twice as many in double precision.
+  static constexpr int kHeldRows = std::min<int>(N, (sizeof(R) == 4 ? 800 : 680) / (N * sizeof(T)));
 
   /// The later rows are kept in their places in `spill`, an N x N matrix by columns.
   BD_HOST_DEVICE explicit RegisterSolver(T* spill) : spill_(spill) {}

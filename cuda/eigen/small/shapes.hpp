@@ -63,10 +63,10 @@ void with_column_shape(int n, int batch, const DeviceFacts& device, Body body) {
                ColumnShape<T, 72, 1, 224, 2>{}, ColumnShape<T, 104, 1, 128, 3>{}, kDoubledLargest,
                ColumnShape<T, 144, 2, 288, 2>{}, ColumnShape<T, 192, 2, 384, 1>{});
     } else if constexpr (std::is_same_v<T, double>) {
-      first_of(ColumnShape<T, 16, 1, 128, 6>{}, ColumnShape<T, 32, 1, 128, 4>{},
-               ColumnShape<T, 48, 1, 128, 3>{}, ColumnShape<T, 64, 1, 128, 2>{},
-               ColumnShape<T, 72, 1, 224, 1>{}, ColumnShape<T, 80, 2, 160, 3>{},
-               ColumnShape<T, 96, 2, 192, 2>{}, kDoubledLargest);
+      first_of(ColumnShape<T, 16, 1, 128, 6>{}, ColumnShape<T, 24, 1, 128, 4>{},
+               ColumnShape<T, 32, 1, 128, 4>{}, ColumnShape<T, 48, 1, 128, 3>{},
+               ColumnShape<T, 64, 1, 128, 2>{}, ColumnShape<T, 72, 1, 224, 1>{},
+               ColumnShape<T, 80, 2, 160, 3>{}, ColumnShape<T, 96, 2, 192, 2>{}, kDoubledLargest);
     } else {
       first_of(ColumnShape<T, 16, 1, 128, 6>{}, ColumnShape<T, 32, 1, 128, 4>{},
                ColumnShape<T, 48, 1, 128, 3>{}, ColumnShape<T, 64, 2, 128, 4>{},
