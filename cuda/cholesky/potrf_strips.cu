@@ -19,11 +19,6 @@ constexpr int kResidentBlocks =
     std::max<int>(1, 65536 / (kStrips * kWarpSize) /
                          ((8 * std::max(kStrips / kParts<T>, sizeof(R) == 4 ? 3 : 4) + 32) * sizeof(R) / 4));
 
-/// With so few blocks on a multiprocessor, nothing hides a new block's wait for its matrix. So each block has
-/// a later one's brought to L2, which saves up to 8% of the time of a large batch.
-template <class T, int kStrips>
-constexpr bool kLooksAhead = kResidentBlocks<T, kStrips> <= 6;
-
 /// By one warp.
 template <class T>
 __device__ __forceinline__ void prefetch_triangle(const T* matrix, int ld, int n, bool upper) {
@@ -39,7 +34,7 @@ __device__ __forceinline__ void prefetch_triangle(const T* matrix, int ld, int n
   }
 }
 
-/// A block prefetches for the one that is `ahead` of it.
+/// A block has the matrix of the one that is `ahead` of it brought to L2, if there is one.
 template <class T, int kStrips, class Members>
 __global__ void __launch_bounds__(kStrips* kWarpSize, kResidentBlocks<T, kStrips>)
     potrf_strips_kernel(Batch<T> a, bool upper, int* info, Skip skip, unsigned ahead,
@@ -71,7 +66,7 @@ __global__ void __launch_bounds__(kStrips* kWarpSize, kResidentBlocks<T, kStrips
     if (s < warp) window.scale(squares[s], scales + s * kSquareOrder<T>);
   }
   StripFactor<T, kStrips, false>{panels, info + member.index, 0, order}.run(squares, corner, window, [] {});
-  if (kLooksAhead<T, kStrips> && warp == 0 && blockIdx.x + ahead < gridDim.x) {
+  if (warp == 0 && blockIdx.x + ahead < gridDim.x) {
     const ClassMember later = members[blockIdx.x + ahead];
     if (!skip(later.index)) prefetch_triangle(a[later.index], later.lda, later.n, upper);
   }
@@ -87,8 +82,10 @@ void potrf_strips(const PotrfProblem& problem, const SizeClass& members, const Q
     constexpr int kStrips = compiled.value * kUnit;
     const Grid grid{unsigned(problem.batch), unsigned(strips * kWarpSize),
                     PanelLayout<T>::bytes_with_scales(kStrips)};
-    const int resident = kResidentBlocks<T, kStrips> * queue.device.multiprocessors;
-    const unsigned ahead = problem.batch > resident ? resident * 3 / 4 : problem.batch;
+    // With few blocks on a multiprocessor, nothing else hides a new block's wait for its matrix.
+    constexpr int kBlocks = kResidentBlocks<T, kStrips>;
+    const int resident = kBlocks * queue.device.multiprocessors;
+    const unsigned ahead = kBlocks <= 6 && problem.batch > resident ? resident * 3 / 4 : problem.batch;
     // These have the fewest registers, and sizes that they had to look up would cost them up to a tenth.
     members.plain_if<std::is_same_v<T, float> && kStrips <= 7>([&](const auto& sizes) {
       launch(potrf_strips_kernel<T, kStrips, std::decay_t<decltype(sizes)>>, grid, queue.stream,
