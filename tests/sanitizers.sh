@@ -34,7 +34,7 @@ work() {
     clusters) echo "$calls syevd 40x200 8x300" ;;
     crowds) # Too slow for racecheck.
       echo "$calls syevd 133x30 133x38 133x60 133x68 133x90 40x200 8x300 1x1400 + syevd 133x70 --plan pipeline"
-      echo "+ potrf 140x300 1x1400 --plan tiles1,tiles2 + potrf 900x70 --plan strips"
+      echo "+ potrf 140x300 1x1400 --plan tiles1,tiles2 + potrf 900x70 1600x40 --plan strips"
       ;;
     fast) echo "$calls syevd 60x500 --plan pipeline --math fast + syevd 16x800 --plan pipeline --math fast --jobz n" ;; # Too slow for racecheck.
     composed)

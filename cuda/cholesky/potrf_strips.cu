@@ -34,8 +34,9 @@ __device__ __forceinline__ void prefetch_triangle(const T* matrix, int ld, int n
   }
 }
 
-/// A block has the matrix of the one that is `ahead` of it brought to L2, if there is one.
-template <class T, int kStrips, class Members>
+/// With kWaves it is laid out for a batch of several waves, where throughput counts for more than the chain.
+/// A block then has the matrix of the one that is `ahead` of it brought to L2, if there is one.
+template <class T, int kStrips, bool kWaves, class Members>
 __global__ void __launch_bounds__(kStrips* kWarpSize, kResidentBlocks<T, kStrips>)
     potrf_strips_kernel(Batch<T> a, bool upper, int* info, Skip skip, unsigned ahead,
                         const __grid_constant__ Members members) {
@@ -65,8 +66,10 @@ __global__ void __launch_bounds__(kStrips* kWarpSize, kResidentBlocks<T, kStrips
   for (int s = 0; s < kStrips - 1; ++s) {
     if (s < warp) window.scale(squares[s], scales + s * kSquareOrder<T>);
   }
-  StripFactor<T, kStrips, false>{panels, info + member.index, 0, order}.run(squares, corner, window, [] {});
-  if (warp == 0 && blockIdx.x + ahead < gridDim.x) {
+  constexpr bool kStoresFirst = kWaves && kStrips <= 4;
+  StripFactor<T, kStrips, false, kStoresFirst>{panels, info + member.index, 0, order}.run(squares, corner,
+                                                                                          window, [] {});
+  if (kWaves && warp == 0 && blockIdx.x + ahead < gridDim.x) {
     const ClassMember later = members[blockIdx.x + ahead];
     if (!skip(later.index)) prefetch_triangle(a[later.index], later.lda, later.n, upper);
   }
@@ -82,14 +85,20 @@ void potrf_strips(const PotrfProblem& problem, const SizeClass& members, const Q
     constexpr int kStrips = compiled.value * kUnit;
     const Grid grid{unsigned(problem.batch), unsigned(strips * kWarpSize),
                     PanelLayout<T>::bytes_with_scales(kStrips)};
-    // With few blocks on a multiprocessor, nothing else hides a new block's wait for its matrix.
     constexpr int kBlocks = kResidentBlocks<T, kStrips>;
     const int resident = kBlocks * queue.device.multiprocessors;
-    const unsigned ahead = kBlocks <= 6 && problem.batch > resident ? resident * 3 / 4 : problem.batch;
+    const bool waves = problem.batch > resident;
+    // With few blocks on a multiprocessor, nothing else hides a new block's wait for its matrix.
+    const unsigned ahead = kBlocks <= 6 && waves ? resident * 3 / 4 : problem.batch;
     // These have the fewest registers, and sizes that they had to look up would cost them up to a tenth.
     members.plain_if<std::is_same_v<T, float> && kStrips <= 7>([&](const auto& sizes) {
-      launch(potrf_strips_kernel<T, kStrips, std::decay_t<decltype(sizes)>>, grid, queue.stream,
-             problem.a.as<T>(), problem.upper(), problem.info, problem.skip, ahead, sizes);
+      using Members = std::decay_t<decltype(sizes)>;
+      // Only the shortest chains gain from an instance of their own for a single wave.
+      constexpr bool kShort = std::is_same_v<Members, PlainMembers> && kStrips <= 4;
+      launch(waves ? potrf_strips_kernel<T, kStrips, true, Members>
+                   : potrf_strips_kernel<T, kStrips, !kShort, Members>,
+             grid, queue.stream, problem.a.as<T>(), problem.upper(), problem.info, problem.skip, ahead,
+             sizes);
     });
   });
 }

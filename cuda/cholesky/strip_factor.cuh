@@ -39,13 +39,13 @@ __device__ __forceinline__ void report_failure(int* info, int index) {
 /// With kPublishes, warp p also waits at kPanelDone, and then calls `publish` for its whole panel. Every warp
 /// then waits where it would only arrive, since it might reach the barrier's next use before this one is
 /// complete.
-template <class T, int kStrips, bool kPublishes>
+///
+/// A warp stores its last square after it has factored its corner, off the chain. With kStoresFirst it does
+/// so before, which frees the square's registers.
+template <class T, int kStrips, bool kPublishes, bool kStoresFirst = false>
 struct StripFactor {
   using Layout = PanelLayout<T>;
   static constexpr int kEarlyDone = 1, kCornerDone = 2, kPanelDone = 3;
-  /// A warp's last square is stored after its corner is factored, off the chain, unless the block is so small
-  /// that it has no registers to keep it in.
-  static constexpr bool kStoresFirst = !kPublishes && kStrips <= 4;
   /// Streamed stores leave a tile's operands in L2, but slow down whole matrices.
   static constexpr Space kSpace = kPublishes ? Space::streamed : Space::global;
 
