@@ -43,9 +43,9 @@ std::string join(const Names& names) {
   return text;
 }
 
-template <class Names>
-bool contains(const Names& names, const std::string& word) {
-  return std::find(names.begin(), names.end(), word) != names.end();
+template <class Items, class Item>
+bool contains(const Items& items, const Item& item) {
+  return std::find(items.begin(), items.end(), item) != items.end();
 }
 
 template <class Enum, class Names>
@@ -213,7 +213,7 @@ std::vector<Variant> expand_variants(const Request& request, const Case& problem
       routine == Routine::kPosv || routine == Routine::kPotri ||
       (routine == Routine::kSyevd &&
        std::any_of(request.parts.begin(), request.parts.end(), [](Part part) { return !part.whole(); }));
-  if (only_strided && std::count(request.strided.begin(), request.strided.end(), false) > 0)
+  if (only_strided && contains(request.strided, false))
     throw UsageError("posv, potri and --part have only the strided form");
   const bool strided_by_default = only_strided || routine == Routine::kSyevd;
   for (const std::string& plan : expand_plans(request.plans, routine, known_plans)) {
