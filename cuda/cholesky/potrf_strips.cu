@@ -19,7 +19,7 @@ constexpr int kResidentBlocks =
     std::max<int>(1, 65536 / (kStrips * kWarpSize) /
                          ((8 * std::max(kStrips / kParts<T>, sizeof(R) == 4 ? 3 : 4) + 32) * sizeof(R) / 4));
 
-/// By one warp.
+/// Asks L2 for the lines of a matrix's triangle. The lanes of one warp call it, and take a column each.
 template <class T>
 __device__ __forceinline__ void prefetch_triangle(const T* matrix, int ld, int n, bool upper) {
   constexpr uintptr_t kLine = 128;
@@ -89,6 +89,7 @@ void potrf_strips(const PotrfProblem& problem, const SizeClass& members, const Q
     const int resident = kBlocks * queue.device.multiprocessors;
     const bool waves = problem.batch > resident;
     // With few blocks on a multiprocessor, nothing else hides a new block's wait for its matrix.
+    // The other instances never look ahead, but keep the code for it: without that, they spill more.
     const unsigned ahead = kBlocks <= 6 && waves ? resident * 3 / 4 : problem.batch;
     // These have the fewest registers, and sizes that they had to look up would cost them up to a tenth.
     members.plain_if<std::is_same_v<T, float> && kStrips <= 7>([&](const auto& sizes) {

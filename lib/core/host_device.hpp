@@ -3,8 +3,10 @@
 
 #ifdef __CUDACC__
 #define BD_HOST_DEVICE __host__ __device__ __forceinline__
+#define BD_NOT_INLINED __host__ __device__ __attribute__((noinline))
 #else
 #define BD_HOST_DEVICE inline
+#define BD_NOT_INLINED
 #endif
 
 #ifdef __CUDA_ARCH__

@@ -43,8 +43,7 @@ struct JacobiRotation {
       const R cosine = inverse_root(1 + squared_modulus(tangent));
       rotation.sine = cosine * tangent;
       rotation.half_tangent = rough_reciprocal(1 + cosine) * rotation.sine;
-      shift = square * inverse;
-      shift = std::fma(std::fma(-shift, sum, square), inverse, shift);  // Rounded as a division would be.
+      shift = normal_quotient(square, sum);
       off = T{};
     }
     first = lower + shift, last = upper - shift, off = conjugate(off);

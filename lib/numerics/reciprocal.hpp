@@ -35,6 +35,13 @@ BD_HOST_DEVICE T reciprocal(T x) {
   return sizeof(T) == 4 ? std::fma(rough, std::fma(-x, rough, T{1}), rough) : rough;
 }
 
+/// Rounded as a division would be, or almost, and exact if the quotient can be.
+template <class T>
+BD_HOST_DEVICE T normal_quotient(T dividend, T divisor) {
+  const T inverse = reciprocal(divisor), rough = dividend * inverse;
+  return std::fma(std::fma(-rough, divisor, dividend), inverse, rough);
+}
+
 /// Within two units in the last place.
 BD_HOST_DEVICE float rough_inverse_root(float x) {
 #ifdef __CUDA_ARCH__

@@ -25,7 +25,8 @@ class RegisterSolver {
   /// The rows that fit in registers. The iteration's own variables take twice as many in double precision.
   static constexpr int kHeldRows = std::min<int>(N, (sizeof(R) == 4 ? 800 : 680) / (N * sizeof(T)));
 
-  /// The later rows are kept in their places in `spill`, an N x N matrix by columns.
+  /// The later rows are kept in their places in `spill`, an N x N matrix by columns, which on a GPU must be
+  /// in shared memory.
   BD_HOST_DEVICE explicit RegisterSolver(T* spill) : spill_(spill) {}
 
   /// On entry the upper triangle, with a real diagonal; after solve() the eigenvectors, in no order.
@@ -35,35 +36,11 @@ class RegisterSolver {
   BD_HOST_DEVICE bool solve() {
     int largest = 0;
     for_each_upper(N, [&](int i, int j) { largest = larger(largest, exponent_field(a(i, j))); });
-    const Scaling<R> scaling(largest);
-    bool arranged = scaling.finite() && may_be_split_or_graded(largest), graded = false, definite = true;
-    int fields[N] = {}, origins[N];  // The fields are the largest of each row.
-    if (arranged) {
-      for_each_upper(N, [&](int i, int j) {
-        const int field = exponent_field(a(i, j));
-        fields[i] = larger(fields[i], field), fields[j] = larger(fields[j], field);
-        definite &= is_definite_at(i, j, scaling);
-      });
-      arranged = has_zero() || is_graded(fields, definite, [&](int) { return largest; });
-    }
-    if (arranged) {
-      int labels[N];
-      find_components(fields, labels);
-      graded = is_graded(fields, definite, [&](int i) { return ComponentLabel::field(labels[i]); });
-      arrange(labels, origins);
+    if constexpr (N == 2) {
+      return by_closed_form(largest);
     } else {
-      for_each_upper(N, [&](int i, int j) { a(i, j) = scaling.apply(a(i, j)); });
+      return by_iteration(largest);
     }
-    const bool solved = (kByJacobi || graded ? by_jacobi() : by_reduction()) && scaling.finite();
-    BD_UNROLL
-    for (R& value : eigenvalues_) value = solved ? value : not_a_number<R>();
-    if (arranged) {
-      restore(origins);
-    } else {
-      BD_UNROLL
-      for (R& value : eigenvalues_) value = scaling.undo(value);
-    }
-    return solved;
   }
 
   [[nodiscard]] BD_HOST_DEVICE R eigenvalue(int j) const { return eigenvalues_[j]; }
@@ -78,7 +55,15 @@ class RegisterSolver {
   }
 
  private:
-  static constexpr bool kByJacobi = N <= 2 || (N <= (kVectors ? 5 : 3) && !kIsComplex<T>);
+  static constexpr bool kByJacobi = N == 1 || (N <= (kVectors ? 5 : 3) && !kIsComplex<T>);
+
+  /// A long kernel waits for its instructions if the detour's lie among them, so there the detour is a call.
+  static constexpr bool kCallsDetour = N >= (kIsComplex<T> ? 9 : 11) - (sizeof(R) == 8 ? 1 : 0);
+
+  /// What became of a matrix that may be split or graded.
+  struct Outcome {
+    bool arranged, graded, converged;
+  };
 
   static BD_HOST_DEVICE int larger(int x, int y) { return x > y ? x : y; }
 
@@ -92,6 +77,105 @@ class RegisterSolver {
     for (int j = 0; j < order; ++j) {
       BD_UNROLL
       for (int i = 0; i <= j; ++i) visit(i, j);
+    }
+  }
+
+  /// In double precision, since this is the order that people check by hand.
+  BD_HOST_DEVICE bool by_closed_form(int largest) {
+    // That has the range for any square of single precision, and a diagonal matrix passes through as it is.
+    const bool finite = Scaling<R>(largest).finite();
+    const Scaling<R> scaling(sizeof(R) == 4 || has_zero() ? Format<R>::kBias : largest);
+    const OrderTwo<T> pairs(scaling.apply(real_part(a(0, 0))), finite ? scaling.apply(a(0, 1)) : T{},
+                            scaling.apply(real_part(a(1, 1))));
+    BD_UNROLL
+    for (int j = 0; j < N; ++j) eigenvalues_[j] = finite ? scaling.undo(pairs.values[j]) : not_a_number<R>();
+    a(0, 0) = a(1, 1) = pairs.cosine;
+    a(0, 1) = pairs.sine, a(1, 0) = -conjugate(pairs.sine);
+    return finite;
+  }
+
+  BD_HOST_DEVICE bool by_iteration(int largest) {
+    const Scaling<R> scaling(largest);
+    Outcome outcome{};
+    int origins[N];
+    R values[N];
+    if (scaling.finite() && may_be_split_or_graded(largest)) {
+      if constexpr (kCallsDetour) {
+        store_triangle();
+        outcome = call_detour(spill_, largest, origins, values);
+        fetch_triangle();
+      } else {
+        outcome = detour(largest, origins);
+      }
+    }
+    if (!outcome.arranged) for_each_upper(N, [&](int i, int j) { a(i, j) = scaling.apply(a(i, j)); });
+    if (kCallsDetour && outcome.graded) {
+      BD_UNROLL
+      for (int j = 0; j < N; ++j) eigenvalues_[j] = values[j];
+      fetch_vectors();
+    } else {
+      outcome.converged = kByJacobi || outcome.graded ? by_jacobi() : by_reduction();
+    }
+    const bool solved = outcome.converged && scaling.finite();
+    BD_UNROLL
+    for (R& value : eigenvalues_) value = solved ? value : not_a_number<R>();
+    if (outcome.arranged) {
+      restore(origins);
+    } else {
+      BD_UNROLL
+      for (R& value : eigenvalues_) value = scaling.undo(value);
+    }
+    return solved;
+  }
+
+  /// What few matrices need: a close look, and to be arranged if they are split or graded.
+  BD_HOST_DEVICE Outcome detour(int largest, int (&origins)[N]) {
+    int fields[N] = {}, labels[N];  // The fields are the largest of each row.
+    bool definite = true;
+    for_each_upper(N, [&](int i, int j) {
+      const int field = exponent_field(a(i, j));
+      fields[i] = larger(fields[i], field), fields[j] = larger(fields[j], field);
+      definite &= is_definite_at(i, j, Scaling<R>(largest));
+    });
+    if (!has_zero() && !is_graded(fields, definite, [&](int) { return largest; })) return {};
+    find_components(fields, labels);
+    const bool graded = is_graded(fields, definite, [&](int i) { return ComponentLabel::field(labels[i]); });
+    arrange(labels, origins);
+    return {true, graded, false};
+  }
+
+  /// detour() on the triangle in `spill`. It also solves a graded matrix, whose eigenvectors it leaves
+  /// there.
+  BD_NOT_INLINED static Outcome call_detour(T* spill, int largest, int (&origins)[N], R (&values)[N]) {
+#ifdef __CUDA_ARCH__
+    __builtin_assume(__isShared(spill));
+#endif
+    RegisterSolver copy(spill);
+    copy.fetch_triangle();
+    Outcome outcome = copy.detour(largest, origins);
+    if (outcome.graded) {
+      outcome.converged = copy.by_jacobi();
+      BD_UNROLL
+      for (int j = 0; j < N; ++j) values[j] = copy.eigenvalue(j);
+    } else {
+      copy.store_triangle();
+    }
+    return outcome;
+  }
+
+  BD_HOST_DEVICE void store_triangle() {
+    for_each_upper(N, [&](int i, int j) { spill_[j * N + i] = a(i, j); });
+  }
+
+  BD_HOST_DEVICE void fetch_triangle() {
+    for_each_upper(N, [&](int i, int j) { a(i, j) = spill_[j * N + i]; });
+  }
+
+  BD_HOST_DEVICE void fetch_vectors() {
+    BD_UNROLL
+    for (int j = 0; j < N; ++j) {
+      BD_UNROLL
+      for (int i = 0; kVectors && i < kHeldRows; ++i) a(i, j) = spill_[j * N + i];
     }
   }
 
@@ -185,6 +269,8 @@ class RegisterSolver {
 
   BD_HOST_DEVICE auto rotate_vectors() {
     return [this](int p, int q, const Rotation<R>& rotation) {
+      // Or else the compiler may carry the later rows from one sweep to the next, in registers that it lacks.
+      if (kHeldRows < N && q == N - 1) asm volatile("" ::: "memory");
       BD_UNROLL
       for (int row = 0; kVectors && row < N; ++row) rotation.apply(a(row, p), a(row, q));
     };
@@ -193,13 +279,7 @@ class RegisterSolver {
   BD_HOST_DEVICE bool by_jacobi() {
     constexpr R kUp = kHeadroom<R>, kDown = 1 / kUp;
     bool converged = true;
-    if constexpr (N == 2) {
-      // In double precision, since this is the order that people check by hand.
-      const OrderTwo<T, double> pairs(real_part(a(0, 0)), a(0, 1), real_part(a(1, 1)));
-      eigenvalues_[0] = pairs.values[0], eigenvalues_[1] = pairs.values[1];
-      a(0, 0) = a(1, 1) = pairs.cosine;
-      a(0, 1) = pairs.sine, a(1, 0) = -conjugate(pairs.sine);
-    } else if constexpr (N <= 6 && !kIsComplex<T>) {
+    if constexpr (N <= 6 && !kIsComplex<T>) {
       TinySymmetric<R, N> matrix;
       for_each_upper(N, [&](int i, int j) {
         matrix(i, j) = kUp * a(i, j);
@@ -213,11 +293,8 @@ class RegisterSolver {
       for_each_upper(N, [&](int i, int j) { matrix(i, j) = kUp * a(i, j); });
       converged = matrix.diagonalise(eigenvalues_);
       BD_UNROLL
-      for (int j = 0; j < N; ++j) {
-        eigenvalues_[j] *= kDown;
-        BD_UNROLL
-        for (int i = 0; kVectors && i < kHeldRows; ++i) a(i, j) = spill_[j * N + i];
-      }
+      for (R& value : eigenvalues_) value *= kDown;
+      fetch_vectors();
     }
     return converged;
   }

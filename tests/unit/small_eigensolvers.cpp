@@ -32,6 +32,12 @@ std::vector<Case<T>> hard_cases(int n, int exponent, Random& random) {
       {"graded", scaled_both_sides(symmetric_normal(n, random), geometric(n, 1e-12))},
       {"graded to underflow",
        scaled_both_sides(symmetric_normal(n, random), geometric(n, sizeof(Real<T>) == 4 ? 1e-20 : 1e-160))},
+      // RegisterSolver's first look sees only the small entries of row 1.
+      {"seemingly graded", symmetric(n,
+                                     [&](int i, int j) {
+                                       const bool seen = (i == 1 || j == 1) && (i + j <= 2 || i + j == n);
+                                       return (seen ? 1e-6 : 1) * random.normal();
+                                     })},
       {"sparse", symmetric(n, [&](int, int) { return random.one_in(3) ? random.between(-2, 2) : 0; })},
       {"repeated", with_spectrum(n, repeated, random)},
       {"clustered", with_spectrum(n, clustered, random)},
@@ -324,12 +330,13 @@ const Registration registration([] {
   });
   add_test("small_eigen/digits/registers", [] {
     check_small_eigenvalues_in_registers<float, 2>();
+    check_small_eigenvalues_in_registers<double, 2>();
     check_small_eigenvalues_in_registers<float, 3>();
     check_small_eigenvalues_in_registers<double, 4>();
     check_small_eigenvalues_in_registers<float, 8>();
     check_small_eigenvalues_in_registers<Complex<float>, 2>();
     check_small_eigenvalues_in_registers<Complex<float>, 4>();
-    check_small_eigenvalues_in_registers<Complex<double>, 7>();
+    check_small_eigenvalues_in_registers<Complex<double>, 8>();
   });
   add_test("small_eigen/digits/columns", [] {
     check_small_eigenvalues_by_columns<float, 32, 1>({3, 8, 19, 30}, 3);
@@ -341,6 +348,7 @@ const Registration registration([] {
   add_test("small_eigen/jacobi", [] {
     check_registers<float, 1>();
     check_registers<float, 2>();
+    check_registers<double, 2>();
     check_registers<Complex<float>, 2>();
     check_registers<float, 3>();
     check_registers<double, 4>();
@@ -350,6 +358,7 @@ const Registration registration([] {
     check_registers<double, 7>();
     check_registers<Complex<float>, 4>();
     check_registers<Complex<double>, 7>();  // Its last row is not in registers.
+    check_registers<Complex<double>, 8>();  // Its detour is a call.
   });
   add_test("small_eigen/columns/s", [] { check_columns<float, 32, 1>({1, 2, 5, 12, 17, 25, 32}, 4); });
   add_test("small_eigen/columns/s/wide", [] { check_columns<float, 192, 2>({133}, 1); });

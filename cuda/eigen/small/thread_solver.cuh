@@ -17,8 +17,20 @@ constexpr int kWarps = N <= 4                    ? 4
                        : N* N * sizeof(T) <= 512 ? 2
                                                  : 1;
 
+/// The warps that a multiprocessor must hold, or 0 to let the compiler choose. It would give these instances
+/// registers that only split or graded matrices use, at up to a third more time for the others.
 template <class T, int N, bool kVectors>
-__global__ void __launch_bounds__(kWarps<T, N>* kWarpSize)
+constexpr int resident_warps() {
+  if (kIsComplex<T>) return 0;
+  if (kVectors) return N == (sizeof(T) == 4 ? 11 : 7) ? 12 : 0;
+  return sizeof(T) == 4 ? 0 : N == 6 ? 20 : N == 7 ? 16 : N == 9 ? 12 : 0;
+}
+
+template <class T, int N, bool kVectors>
+constexpr int kResidentBlocks = resident_warps<T, N, kVectors>() / kWarps<T, N>;
+
+template <class T, int N, bool kVectors>
+__global__ void __launch_bounds__(kWarps<T, N>* kWarpSize, kResidentBlocks<T, N, kVectors>)
     solve_in_registers(const __grid_constant__ ClassJob<T> job) {
   WarpStage<T, N>& stage = dynamic_shared<WarpStage<T, N>>()[warp_index()];
   const unsigned number = blockIdx.x * kWarps<T, N> * kWarpSize + threadIdx.x, count = job.batch;
