@@ -26,6 +26,7 @@ work() {
       echo "$calls syevd 37x3 37x9 --plan thread --jobz v,n + syevd 9x12 3x19 1x30 --plan columns --jobz v,n"
       echo "+ syevd 1x61 1x130 --plan columns"
       ;;
+    graded) echo "./bdsolve_tests cuda --small --plan thread syevd/graded/$2" ;;
     pipeline) echo "$calls syevd 1x132 --plan pipeline + syevd 1x20 --plan pipeline --jobz n" ;;
     two_stages) echo "$calls syevd 1x165 --plan two_stage + syevd 1x70 --plan two_stage --portable" ;;
     portable) echo "$calls syevd 1x290 --portable" ;;
@@ -86,7 +87,7 @@ start() {
 # The slowest start first.
 for tool in racecheck memcheck synccheck initcheck; do
   start "$tool" classes z
-  for kind in mixed_{sypow,syevd,potrs,potrf} subsets_{35-160,1-34} composed triangles; do start "$tool" "$kind" z s; done
+  for kind in mixed_{sypow,syevd,potrs,potrf} subsets_{35-160,1-34} composed triangles graded; do start "$tool" "$kind" z s; done
   for kind in portable busy vendor; do start "$tool" "$kind" s; done
   for kind in cholesky solves small pipeline two_stages; do
     if [[ $tool == racecheck ]]; then start "$tool" "$kind" s d c z; else start "$tool" "$kind" s,d,c,z; fi
