@@ -74,13 +74,13 @@ def measure(options: argparse.Namespace) -> None:
     runs.measure(options.bench, options.csv, settings, wanted)
 
 
-def gather(rows: list[runs.Row], vendor: bool = True, gaps: bool = False) -> dict[Series, dict[int, Point]]:
+def gather(rows: list[runs.Row], vendor: bool = True) -> dict[Series, dict[int, Point]]:
     found: dict[Series, dict[int, Point]] = {}
     for row in rows:
         n, count = int(row["n"]), int(row["batch"])
-        if vendor and not gaps and not row["vendor_us"]:
+        if vendor and not row["vendor_us"]:
             raise runs.RunError(f"cuSOLVER has no time for {row['routine']} of {count} x {n}")
-        point = Point(count, float(row["us"]), float(row["vendor_us"] or "nan") if vendor else math.nan)
+        point = Point(count, float(row["us"]), float(row["vendor_us"]) if vendor else math.nan)
         for batch in BATCHES:
             if batch_size(batch, n) == count:
                 found.setdefault(Series(row["routine"], row["type"], row["uplo"], batch), {})[n] = point
@@ -116,7 +116,7 @@ def steepest(found: dict[Series, dict[int, Point]]) -> str:
 
 
 def speed_ups(points: dict[int, Point]) -> dict[int, float]:
-    return {n: point.vendor_us / point.us for n, point in points.items() if not math.isnan(point.vendor_us)}
+    return {n: point.vendor_us / point.us for n, point in points.items()}
 
 
 def summary(found: dict[Series, dict[int, Point]]) -> str:
@@ -157,9 +157,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--uplo", nargs="+", choices=list("lu"), default=list("lu"))
     parser.add_argument("--elements", type=int, default=2**30, help="leave out batches of more real numbers")
     parser.add_argument("--reps", type=int, help="timed calls for each shape (default: 3 or more)")
-    parser.add_argument(
-        "--gaps", action="store_true", help="of rows without cuSOLVER's time, judge the steps"
-    )
     either = parser.add_mutually_exclusive_group()
     either.add_argument("--no-vendor", dest="vendor", action="store_false", help="judge only the steps")
     either.add_argument("--plot", type=Path, help="an SVG file to draw the speed-ups in")
@@ -168,7 +165,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if options.bench:
             measure(options)
         rows = runs.read(options.csv)
-        found = gather(rows, options.vendor, options.gaps)
+        found = gather(rows, options.vendor)
         if not found:
             raise runs.RunError(f"{options.csv} has none of the sweep's shapes")
         if options.plot:

@@ -41,12 +41,6 @@ class Sweep(ScriptTest):
         self.assertEqual(status, 2)
         self.assertIn("cuSOLVER has no time for potrf of 4 x 8", text)
 
-    def test_only_with_gaps_may_some_rows_lack_a_baseline(self):
-        self.assertEqual(self.judge(point(8192, 10, 40), point(8193, 17, ""))[0], 2)
-        status, text = self.call(sweep.main, "--gaps")
-        self.assertEqual(status, 1)
-        self.assertIn("| Spotrf | 1 | 4.00 at 4 x 8192 |", text)
-
     def test_without_the_vendor_only_steps_count(self):
         self.write_rows([point(8192, 10, ""), point(8193, 15, 1)])
         status, text = self.call(sweep.main, "--no-vendor")
