@@ -336,6 +336,7 @@ const Registration registration([] {
     check_small_eigenvalues_in_registers<float, 8>();
     check_small_eigenvalues_in_registers<Complex<float>, 2>();
     check_small_eigenvalues_in_registers<Complex<float>, 4>();
+    check_small_eigenvalues_in_registers<Complex<double>, 7>();
     check_small_eigenvalues_in_registers<Complex<double>, 8>();
   });
   add_test("small_eigen/digits/columns", [] {
